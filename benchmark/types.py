@@ -42,6 +42,8 @@ class Screen:
     image: Image
     app: App
     id: int | str = ""
+    domain: str = "xr"
+    """The kind of app: `xr`, `mobile`, `web` or `game`. A method that reads it sets `uses_domain = True`."""
 
 
 @dataclass(frozen=True)

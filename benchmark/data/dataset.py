@@ -17,7 +17,7 @@ from benchmark.errors import InputError, SampleError
 from benchmark.files import digest, file_digest
 from benchmark.types import App, Screen, Truth
 
-DOMAINS = ("xr", "mobile")
+DOMAINS = ("xr", "mobile", "web", "game")
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Dataset:
                 f" {info.width}×{info.height}. Restore the image that was labelled.",
                 "image",
             )
-        return Screen(image, self.apps[info.app], info.id)
+        return Screen(image, self.apps[info.app], info.id, self.info.domain)
 
     def view_tree(self, index: int) -> tuple[View, ...]:
         """The screen's views, root first, read from disk on each call."""

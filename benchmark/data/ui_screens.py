@@ -41,13 +41,13 @@ def read_screen(path: Path) -> tuple[Screen, tuple[View, ...]]:
     try:
         image = read_image(path)
         if not (file := tree_path(path)).exists():
-            return Screen(image, App(""), path.stem), ()
+            return Screen(image, App(""), path.stem, "mobile"), ()
         tree = (_layout_of(file) or mud.LAYOUT).parse(read_json(file, MAX_TREE_BYTES), image.size)
     except SampleError as error:
         raise InputError(str(error)) from None
     except UnusableTree as error:
         raise InputError(f"{file} is of no use: {error}. Give a screen with a tree as MUD's or Rico's are.") from None
-    return Screen(image, App(tree.package), path.stem), tree.views
+    return Screen(image, App(tree.package), path.stem, "mobile"), tree.views
 
 
 def screen_digest(dataset: Dataset, index: int) -> str:

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from benchmark.files import content_digest, file_digest
-from benchmark.models import ModelClient
+from benchmark.models import HostedChat, ModelClient
 from benchmark.redaction import SECRET_NAME
 
 NOT_DECISIVE = {"device", "threads", "workers"}
@@ -37,6 +37,9 @@ def models_in(value: Any) -> list[ModelClient]:
 
 
 def _decisive(value: Any) -> Any:
+    if isinstance(value, HostedChat) and value.stand_in:
+        # Methods ask a stand-in differently. A local model is one by its name, and a hosted one by the user's word.
+        return value.identity | {"stand_in": True}
     if isinstance(value, ModelClient):
         return value.identity
     if isinstance(value, Mapping):

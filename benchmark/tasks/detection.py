@@ -92,7 +92,7 @@ class DetectionJob(Job):
     def _data_identity(self) -> Any:
         truth = self.dataset.truth
         told = [truth.categories, truth.category_ids] if hasattr(self.method, "prepare") else None
-        return [sample_inputs(self.test), self.training.identity if self.training else None, told]
+        return [sample_inputs(self.test, self.method), self.training.identity if self.training else None, told]
 
     def about(self) -> dict[str, Any]:
         return self._about_data(self.dataset.info, self.training) | {

@@ -19,7 +19,7 @@ class Predictor(SampleLoop[Sample]):
     """One method's work on one set of images, kept in `samples`."""
 
     def __init__(self, method: Detector, images: Dataset, seed: int, samples: SampleLog[Sample]) -> None:
-        super().__init__(sample_inputs(images), samples, getattr(method, "threads", 1))
+        super().__init__(sample_inputs(images, method), samples, getattr(method, "threads", 1))
         self.method, self.images, self.seed = method, images, seed
 
     def _sample(self, index: int) -> Sample:
@@ -33,10 +33,14 @@ class Predictor(SampleLoop[Sample]):
         return sample
 
 
-def sample_inputs(images: Dataset) -> list[str]:
-    """For each image, the hash of all that a method is told about it."""
+def sample_inputs(images: Dataset, method: object = None) -> list[str]:
+    """For each image, the hash of all that the method is told about it."""
+    domain = [images.info.domain]
+    # Stored runs on XR and mobile data have no domain in their ids, and must still be found.
+    if images.info.domain in ("xr", "mobile") and not getattr(method, "uses_domain", False):
+        domain = []
     return [
-        digest([info.id, images.image_digest(index), asdict(images.apps[info.app])])
+        digest([info.id, images.image_digest(index), asdict(images.apps[info.app]), *domain])
         for index, info in enumerate(images.truth.images)
     ]
 

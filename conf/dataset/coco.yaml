@@ -13,7 +13,7 @@ dataset:
   apps: null  # a file or folder of store pages, in place of apps.json and apps/
   interactable: null  # the interactable categories; boxes of the others are scenery
   # Null takes these from the data's own dataset.json, if it has one.
-  domain: null  # xr (the default) or mobile
+  domain: null  # xr (the default), mobile, web or game
   synthetic: null
   licence: null
   citation: null

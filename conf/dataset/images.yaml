@@ -10,7 +10,7 @@ dataset:
   app_pattern: null  # a regular expression whose first group finds the app in a file name
   apps: null  # a file or folder of store pages, in place of apps.json and apps/
   # Null takes these from the data's own dataset.json, if it has one.
-  domain: null  # xr (the default) or mobile
+  domain: null  # xr (the default), mobile, web or game
   synthetic: null
   licence: null
   citation: null
