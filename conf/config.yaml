@@ -3,7 +3,7 @@ defaults:
   - split: app
   - metric: [interactability, semantics, context, ige_coverage, errors]
   - lmm: local
-  - grounder: detr
+  - grounder: regions
   - embedder: minilm
   - overlay: resnet
   - schedule: paper

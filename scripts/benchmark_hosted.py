@@ -25,15 +25,15 @@ from baselines.detection.orienter import Orienter
 from benchmark.data import load_images, load_xr_mini, make_split
 from benchmark.models import Grounder, HostedChat
 from benchmark.tasks import DetectionJob, Scorer
-from benchmark.types import Usage
+from benchmark.types import Detection
 
 
 class InstantGrounder(Grounder):
     def __init__(self) -> None:
         super().__init__("instant", {}, threshold=0, max_boxes=1)
 
-    def _locate(self, image: Image, descriptions: Sequence[str], usage: Usage) -> list[list[list[float]]]:
-        return [[[100.0 * at, 100, 100.0 * at + 120, 220, 0.8]] for at in range(len(descriptions))]
+    def locate(self, image: Image, descriptions: Sequence[str]) -> list[list[Detection]]:
+        return [[Detection((100 * at, 100, 120, 120), text, 0.8)] for at, text in enumerate(descriptions)]
 
 
 def filled(schema: dict[str, Any], word: str) -> Any:

@@ -12,7 +12,12 @@ def completion(content, finish="stop", **message):
 
 
 def prompt_of(request):
-    return request["messages"][0]["content"][-1]["text"]
+    return parts_of(request)[-1]["text"]
+
+
+def parts_of(request):
+    """The pictures and the text of the first user message."""
+    return next(message["content"] for message in request["messages"] if message["role"] == "user")
 
 
 def filled(schema, answers, name=""):
@@ -27,7 +32,7 @@ def filled(schema, answers, name=""):
 
 
 class Service:
-    """Answers from `queue` while that lasts, as (status, body[, headers]), and then fills in the form asked for."""
+    """Answers from `queue` while that lasts, as (status, body[, headers]), and then by `respond`."""
 
     def __init__(self):
         self.queue, self.requests, self.headers, self.answers = [], [], [], {}
@@ -47,7 +52,11 @@ class Service:
             self.in_flight -= 1
         if callable(queued):
             return queued(request)
-        return queued or completion(json.dumps(filled(json.loads(prompt_of(request).splitlines()[-1]), self.answers)))
+        return queued or self.respond(request)
+
+    def respond(self, request):
+        """Fill in the form asked for. A test may put a function of its own here."""
+        return completion(json.dumps(filled(json.loads(prompt_of(request).splitlines()[-1]), self.answers)))
 
     def __enter__(self):
         service = self

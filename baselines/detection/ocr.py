@@ -14,7 +14,7 @@ from benchmark.errors import InputError
 from benchmark.models import ModelClient, counted, pixel_digest
 from benchmark.types import Context, Usage
 
-_INSTALL = "In the checkout, run: pip install '.[ocr]'"
+_INSTALL = "In the checkout, run: pip install ."
 _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 
 
@@ -54,6 +54,9 @@ class Ocr(ModelClient):
         return [
             Line(*row) for row in self._call("ocr", pixel_digest(image), lambda used: self._read(image, used), context)
         ]
+
+    def try_out(self, picture: Image, context: Context) -> str:
+        return f"it read {[line.text for line in self.read(picture, context)]}"
 
     def _read(self, image: Image, usage: Usage) -> list[Any]:
         engine = self._engine

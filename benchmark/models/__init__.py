@@ -6,10 +6,11 @@ from benchmark.models.chat import ChatModel
 from benchmark.models.client import ModelClient, counted
 from benchmark.models.detr import Detr
 from benchmark.models.embedding import Embedder, HostedEmbedder, LocalEmbedder
-from benchmark.models.grounding import Grounder
+from benchmark.models.grounding import Description, Grounder
 from benchmark.models.hosted_chat import HostedChat
 from benchmark.models.hub import Checkpoint, choose_device, has_bfloat16
 from benchmark.models.images import Vision, pixel_digest
+from benchmark.models.lmm_grounder import LmmGrounder
 from benchmark.models.local_chat import LocalChat
 from benchmark.models.open_vocabulary import GroundingDino, Owlv2
 from benchmark.models.replies import Probability, question, wording_of
@@ -19,12 +20,14 @@ __all__ = [
     "Calibration",
     "ChatModel",
     "Checkpoint",
+    "Description",
     "Detr",
     "Embedder",
     "Grounder",
     "GroundingDino",
     "HostedChat",
     "HostedEmbedder",
+    "LmmGrounder",
     "LocalChat",
     "LocalEmbedder",
     "ModelClient",

@@ -25,6 +25,7 @@ class Request:
     schema: Schema
     seed: int | None
     """None where the model does not sample."""
+    system: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class ChatModel(ModelClient, ABC):
         context: Context,
         images: Sequence[Image] = (),
         wording: Schema | None = None,
+        system: str = "",
     ) -> Form:
         """Have the model fill in a pydantic form, whose fields' descriptions are the questions.
 
@@ -73,21 +75,20 @@ class ChatModel(ModelClient, ABC):
 
         `wording` is laid over the form's schema. With it one class serves questions that change from call to call,
         where making a class for each would cost more than all else that a hosted call does here.
+
+        `system` is the system message. A local model reads it before the prompt, since many have no such role.
         """
         digests = [pixel_digest(image) for image in images]
         schema = strict_schema(form, wording)
-        request = Request(prompt, images, digests, form, schema, None if self.temperature == 0 else context.seed)
+        seed = None if self.temperature == 0 else context.seed
+        request = Request(prompt, images, digests, form, schema, seed, system)
         # The order of a form's fields is the order of thought, and a digest sorts the keys of a mapping.
         key = [prompt, digests, repr(schema), request.seed]
-        replies = self._call(
-            step,
-            key,
-            lambda usage: self._reply(request, usage),
-            context,
-            prompt=prompt,
-            form=schema,
-            images=len(images),
-        )
+        shown = {"prompt": prompt, "form": schema, "images": len(images)}
+        if system:
+            key.append(system)
+            shown["system"] = system
+        replies = self._call(step, key, lambda usage: self._reply(request, usage), context, **shown)
         return parse_reply(replies[-1], form)
 
     def write(

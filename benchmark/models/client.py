@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any, ClassVar
 
+from PIL.Image import Image
+
 from benchmark.errors import SampleError
 from benchmark.files import digest
 from benchmark.models.cache import CallCache, Entry
@@ -32,6 +34,10 @@ class ModelClient:
 
     def check(self) -> None:
         """Raise `InputError` if a new call could not be made here, without making one."""
+
+    def try_out(self, picture: Image, context: Context) -> str:
+        """For `bench check`: make one call on a picture of a button that reads "Start", and say what came of it."""
+        return "none was made, since this model has no try_out"
 
     def price_of(self, usage: Usage) -> float | None:
         return 0.0

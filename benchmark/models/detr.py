@@ -49,13 +49,22 @@ class Detr(Grounder):
     def ground(self, step: str, image: Image, descriptions: Sequence[str], context: Context) -> list[list[Detection]]:
         if descriptions:
             # The proposals are a call of their own, so that an image's forward pass is made, and billed, once.
-            self._proposals(image.convert("RGB"), context)
+            self.proposals(image.convert("RGB"), context)
         return super().ground(step, image, descriptions, context)
 
-    def _proposals(self, image: Image, context: Context) -> list[dict[str, Any]]:
+    def proposals(self, image: Image, context: Context) -> list[dict[str, Any]]:
+        """The objects of an RGB image: each one's `box` as corners, and its likeliest `classes` by probability."""
         return self._call(
             "proposals", pixel_digest(image), lambda usage: self._propose(image, usage), context, reply="(not kept)"
         )
+
+    def nearness(self, proposals: Sequence[dict[str, Any]], subjects: Sequence[str]) -> NDArray[np.float64]:
+        """(subjects, proposals): from 0 to 1, how near in meaning a proposal's classes are to a subject."""
+        names = sorted({name for proposal in proposals for name in proposal["classes"]})
+        vectors = self.embedder.embed([*subjects, *names])
+        classes = np.array([[proposal["classes"].get(name, 0) for name in names] for proposal in proposals])
+        cosines = np.array([[vectors[name] @ vectors[subject] for name in names] for subject in subjects])
+        return cosines.clip(0, 1) ** 2 @ classes.T / classes.sum(axis=1)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -64,7 +73,6 @@ class Detr(Grounder):
         return self.checkpoint.part(AutoImageProcessor), self.checkpoint.network(AutoModelForObjectDetection)
 
     def _propose(self, image: Image, usage: Usage) -> list[dict[str, Any]]:
-        """One box for each object, with the probabilities of its likeliest classes."""
         import torch
         from torchvision.ops import box_convert, nms
 
@@ -82,19 +90,16 @@ class Detr(Grounder):
         return proposals
 
     def _locate(self, image: Image, descriptions: Sequence[str], usage: Usage) -> list[Found]:
-        proposals = self._proposals(image, Context())
+        proposals = self.proposals(image, Context())
         subjects = [SUBJECT_END.split(text.lower())[0].strip() or text for text in descriptions]
-        names = sorted({name for proposal in proposals for name in proposal["classes"]})
-        vectors = self.embedder.embed([*subjects, *names])
+        nearness = self.nearness(proposals, subjects)
         corners = np.array([proposal["box"] for proposal in proposals])
-        classes = np.array([[proposal["classes"].get(name, 0) for name in names] for proposal in proposals])
-        objectness = classes.sum(axis=1)
+        objectness = np.array([sum(proposal["classes"].values()) for proposal in proposals])
         hsv, found = np.asarray(image.convert("HSV"), dtype=np.float32) / 255, []
         with counted(usage):
-            for text, subject in zip(descriptions, subjects, strict=True):
-                nearness = np.array([vectors[name] @ vectors[subject] for name in names]).clip(0, 1) ** 2
+            for text, near in zip(descriptions, nearness, strict=True):
                 # DETR is all but sure that a thing outside its classes is nothing, so objectness counts for little.
-                scores = objectness**0.1 * (classes @ nearness / objectness) * _colour_fit(hsv, corners, text)
+                scores = objectness**0.1 * near * _colour_fit(hsv, corners, text)
                 found.append(self._best(corners, scores, image))
         return found
 

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL.Image import Image
 
 from benchmark.errors import InputError, SampleError, StopRun
 from benchmark.models.cache import Entry
 from benchmark.models.client import ModelClient, counted
 from benchmark.models.endpoint import Endpoint
 from benchmark.models.hub import Checkpoint
-from benchmark.types import Usage
+from benchmark.types import Context, Usage
 
 MAX_TEXT_LENGTH = 1000
 """Only this many characters of a text are embedded, which is within every known service's limit."""
@@ -44,6 +45,10 @@ class Embedder(ModelClient, ABC):
             for text, vector in zip(batch, embedded, strict=True):
                 vectors[text] = self._cache.write(self._key(text), Entry(vector, Usage())).value
         return {text: np.array(vector) / (np.linalg.norm(vector) or 1) for text, vector in vectors.items()}
+
+    def try_out(self, picture: Image, context: Context) -> str:
+        (vector,) = self._embed(["button"], Usage())
+        return f"it gave a vector of {len(vector)} numbers"
 
     @abstractmethod
     def _embed(self, texts: list[str], usage: Usage) -> list[list[float]]: ...

@@ -100,6 +100,8 @@ class HostedChat(ChatModel):
         schema = json.dumps(without(request.schema, [LEAD]), ensure_ascii=False)
         text = f"{request.prompt}\n\n{FORM_WORDING}\n{schema}"
         messages: list[dict[str, Any]] = [{"role": "user", "content": [*pictures, {"type": "text", "text": text}]}]
+        if request.system:
+            messages.insert(0, {"role": "system", "content": request.system})
         replies: list[str] = []
         for _ in ("first attempt", "repair"):
             replies.append(self._complete(messages, request, usage))

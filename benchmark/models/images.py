@@ -74,3 +74,10 @@ class Vision:
         left, right = sorted(min(max(x, 0), width) * image.width / width for x in xs)
         top, bottom = sorted(min(max(y, 0), height) * image.height / height for y in ys)
         return left, top, right - left, bottom - top
+
+    def from_box(self, box: Box, image: Image.Image) -> list[int]:
+        """The four numbers that the model would write for an x, y, width and height in the original image."""
+        width, height = (1000, 1000) if self.box_format.endswith("_1000") else self.size(image)
+        left, right = (round(x * width / image.width) for x in (box[0], box[0] + box[2]))
+        top, bottom = (round(y * height / image.height) for y in (box[1], box[1] + box[3]))
+        return [top, left, bottom, right] if self.box_format.startswith("yx") else [left, top, right, bottom]

@@ -72,7 +72,7 @@ class LocalChat(ChatModel):
 
         from benchmark.models.decoding import Prefix
 
-        interview = Interview(request.prompt, request.schema)
+        interview = Interview("\n\n".join(filter(None, [request.system, request.prompt])), request.schema)
         images = [self.vision.shown(image) for image in request.images]
         with self._lock:
             decoder, prefix = self._decoder, Prefix()

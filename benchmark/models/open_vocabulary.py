@@ -7,7 +7,7 @@ from typing import Any
 from PIL.Image import Image
 
 from benchmark.models.client import counted
-from benchmark.models.grounding import Found, Grounder
+from benchmark.models.grounding import Description, Found, Grounder
 from benchmark.models.hub import Checkpoint
 from benchmark.types import Usage
 
@@ -57,9 +57,16 @@ class Owlv2(TransformersGrounder):
 
 
 class GroundingDino(TransformersGrounder):
-    """Grounding DINO. A box's score for a description is its highest score for any of that description's tokens."""
+    """Grounding DINO. It reads a whole description, and a box's score is its highest for the tokens of the name.
 
-    def _locate(self, image: Image, descriptions: Sequence[str], usage: Usage) -> list[Found]:
+    Scored on every token, "red mug on the table" would also return the table. A description that comes without a
+    name is scored on all of its own.
+    """
+
+    def _reads_names(self) -> bool:
+        return True
+
+    def _locate(self, image: Image, descriptions: Sequence[Description], usage: Usage) -> list[Found]:
         import torch
         from transformers import BatchFeature
 
@@ -75,18 +82,28 @@ class GroundingDino(TransformersGrounder):
         return found
 
 
-def _captions(tokenizer: Any, descriptions: Sequence[str], limit: int) -> Iterator[tuple[list[int], list[slice]]]:
-    """The descriptions packed into captions of at most `limit` tokens, with the place of each in its caption."""
+def _captions(
+    tokenizer: Any, descriptions: Sequence[Description], limit: int
+) -> Iterator[tuple[list[int], list[slice]]]:
+    """The descriptions packed into captions of at most `limit` tokens, with the place of each name in its caption."""
     stop = tokenizer.convert_tokens_to_ids(".")
     # The model starts a new phrase at each of these, so none may stand inside a description.
     breaks = {stop, tokenizer.convert_tokens_to_ids("?"), tokenizer.cls_token_id, tokenizer.sep_token_id}
+
+    def encode(text: str) -> list[int]:
+        return [token for token in tokenizer.encode(text.lower()) if token not in breaks][: limit - 3]
+
     tokens: list[int] = [tokenizer.cls_token_id]
     spans: list[slice] = []
     for description in descriptions:
-        phrase = [token for token in tokenizer.encode(description.lower()) if token not in breaks][: limit - 3]
+        phrase = encode(description)
+        name = encode(description.name) or phrase
+        start = next((at for at in range(len(phrase)) if phrase[at : at + len(name)] == name), None)
+        if start is None:
+            phrase, start = (name + phrase)[: limit - 3], 0
         if len(tokens) + len(phrase) + 2 > limit:
             yield [*tokens, tokenizer.sep_token_id], spans
             tokens, spans = [tokenizer.cls_token_id], []
-        spans.append(slice(len(tokens), len(tokens) + len(phrase)))
+        spans.append(slice(len(tokens) + start, len(tokens) + start + len(name)))
         tokens += [*phrase, stop]
     yield [*tokens, tokenizer.sep_token_id], spans

@@ -15,7 +15,10 @@ from benchmark.runs.samples import Record, cold_cost, cold_seconds
 from benchmark.types import Usage
 
 FORMAT_VERSION = 1
-PACKAGES = ("guibench", "numpy", "openai", "pillow", "torch", "transformers", "ultralytics", "detectron2")
+PACKAGES = (
+    *("guibench", "numpy", "openai", "pillow", "torch", "transformers"),
+    *("ultralytics", "ultralytics-opencv-headless", "detectron2"),
+)
 
 
 class ModelUsed(BaseModel):

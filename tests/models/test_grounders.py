@@ -1,4 +1,4 @@
-"""The adapters whose real weights are too large for a test: real classes at random, and a fake APE."""
+"""A user's grounder, the chat model as one, and adapters whose real weights are too large for a test."""
 
 import sys
 import textwrap
@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmark.errors import InputError, StopRun
-from benchmark.models import Ape, GroundingDino, Owlv2
-from benchmark.types import Context
+from benchmark.errors import InputError, SampleError, StopRun
+from benchmark.models import Ape, Description, Grounder, GroundingDino, HostedChat, LmmGrounder, Owlv2
+from benchmark.types import Context, Detection
 
 IMAGE = Image.fromarray(np.random.default_rng(0).integers(0, 255, (54, 96, 3), dtype=np.uint8))
 DESCRIPTIONS = ["a red mug, with a handle. it is tall", "a ball"]
@@ -80,6 +80,16 @@ def test_grounding_dino_keeps_a_description_with_a_full_stop_whole(tmp_path):
     (expected,) = processor.image_processor.post_process_object_detection(output, threshold=-1, target_sizes=[(54, 96)])
     best = expected["boxes"][scores[:, 12:14].max(dim=1).values.argmax()].numpy().clip(0, [96, 54, 96, 54])
     assert corners(found[1])[0] == pytest.approx(best, abs=0.01)
+    named = [Description("a red mug on the table", "mug"), Description("round and blue", "ball")]
+    with torch.no_grad():
+        output = model(
+            **processor(images=IMAGE, text="a red mug on the table. ball round and blue.", return_tensors="pt")
+        )
+    scores = output.logits[0].sigmoid()
+    assert float(scores[:, 3].max()) < float(scores[:, 1:7].max()) - 1e-3, "the name's score is not the phrase's"
+    assert [boxes[0].score for boxes in grounder.ground("step", IMAGE, named, Context())] == pytest.approx(
+        [float(scores[:, token].max()) for token in (3, 8)], abs=1e-4
+    )
     many = [f"ball number {number}" for number in range(20)]
     assert [boxes[0].label for boxes in grounder.ground("step", IMAGE, many, Context())] == many
 
@@ -128,3 +138,48 @@ def test_ape_runs_across_a_process_boundary_and_commas_shift_nothing(tmp_path):
         ape.ground("step", red, ["crash"], Context())
     with pytest.raises(InputError, match=r"grounder\.checkpoint"):
         Ape(sys.executable, str(tmp_path), str(tmp_path / "absent.pth"), "config.py")
+
+
+class Own(Grounder):
+    def __init__(self, answer):
+        super().__init__("own", {}, threshold=0.2, max_boxes=2)
+        self.answer, self.names = answer, []
+
+    def locate(self, image, descriptions):
+        self.names.append([one.name for one in descriptions])
+        return self.answer
+
+
+def test_a_users_locate_is_cached_clipped_sorted_and_told_the_names():
+    boxes = [((90, 0, 20, 10), 0.5), ((0, 0, 5, 5), 0.1), ((1, 1, 5, 5), 0.3), ((2, 2, 5, 5), np.float32(0.75))]
+    own = Own([[Detection(box, "any", score) for box, score in boxes]])
+    for name in ("mug", "mug", "cup"):
+        found = own.ground("step", IMAGE, [Description("a red one", name)], Context())
+        assert found == [[Detection((2, 2, 5, 5), "a red one", 0.75), Detection((90, 0, 6, 10), "a red one", 0.5)]]
+    assert own.names == [["mug"], ["cup"]]
+
+
+@pytest.mark.parametrize("answer", [None, [], [[(0, 0, 1, 1)]], [Detection((0, 0, 1, 1), "")]])
+def test_a_wrong_answer_from_locate_says_what_is_wanted(answer):
+    with pytest.raises(SampleError, match=r"Own\.locate must return one list"):
+        Own(answer).ground("step", IMAGE, ["mug"], Context())
+
+
+def test_a_grounder_without_locate_is_refused():
+    with pytest.raises(InputError, match="has no locate"):
+        type("Empty", (Grounder,), {})("empty", {}, 0, 1)
+
+
+def test_the_chat_model_grounds_in_its_own_convention_and_on_its_own_bill(service):
+    lmm = HostedChat("fake", service.url, vision={"box_format": "yxyx_1000"})
+    service.answers["matches"] = [
+        {"number": 2, "box": [500, 250, 1000, 500], "confidence": 0.7},
+        {"number": 3, "box": [0, 0, 9, 9], "confidence": 1},
+    ]
+    context = Context()
+    found = LmmGrounder(lmm).ground("step", IMAGE, ["a mug", "a ball"], context)
+    assert found == [[], [Detection((24, 27, 24, 27), "a ball", 0.7)]]
+    assert ([step["role"] for step in context.trace], lmm.spent.calls) == (["lmm"], 1)
+    service.answers["matches"][1]["number"] = 0
+    with pytest.raises(SampleError, match="from 0"):
+        LmmGrounder(lmm).ground("step", IMAGE, ["a cat", "a ball"], context)

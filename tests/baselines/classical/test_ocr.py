@@ -24,5 +24,5 @@ def test_text_is_read_in_place_without_the_network_and_only_once(monkeypatch):
 
 def test_a_missing_package_gives_the_command(monkeypatch):
     monkeypatch.setattr(ocr.util, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"needs rapidocr.*pip install '\.\[ocr\]'"):
+    with pytest.raises(InputError, match=r"needs rapidocr.*pip install \."):
         ocr.Ocr().check()
