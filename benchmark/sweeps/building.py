@@ -15,7 +15,7 @@ from benchmark.data import AppSet, Dataset
 from benchmark.errors import InputError, suggest
 from benchmark.models import ModelClient
 
-HARNESS_KEYS = {"cutoff", "pace"}
+HARNESS_KEYS = {"cutoff", "cutoff_chosen_for", "pace"}
 """Keys of a method's file that the harness reads, and the method's class is not given."""
 WORDS = {
     int: "a whole number",

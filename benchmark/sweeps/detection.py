@@ -1,5 +1,6 @@
 """A detection job from its config."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from benchmark.data import Dataset, make_split
@@ -18,7 +19,7 @@ def detection_job(config: JobConfig, builder: Builder, common: dict[str, Any]) -
     if isinstance(common["method"], Trainable) and "train_dataset" in config.choices:
         source, keep = _dataset(config, builder, "train_dataset"), config["train_on_test_apps"]
         training = TrainingData.of_other_set(source, dataset.subset(partition.test), split["seed"], keep)
-    return DetectionJob(
+    job = DetectionJob(
         **common,
         dataset=dataset,
         partition=partition,
@@ -30,6 +31,21 @@ def detection_job(config: JobConfig, builder: Builder, common: dict[str, Any]) -
         training=training,
         pictures=typed(config["pictures"], bool | None, "pictures"),
     )
+    job.warnings += _borrowed_cutoff(job, config["method"].get("cutoff_chosen_for"))
+    return job
+
+
+def _borrowed_cutoff(job: DetectionJob, origin: Any) -> list[str]:
+    """A warning if the job has the cut-off that was chosen for other models. `origin` holds it and their names."""
+    if not isinstance(origin, Mapping) or job.cutoff != origin.get("cutoff"):
+        return []
+    chosen_for = origin.get("models") or []
+    if all(model.name in chosen_for for model in job.models):
+        return []
+    return [
+        f"The cut-off of {job.cutoff} was chosen for {' and '.join(chosen_for)}, and not for these models. "
+        "Give method.cutoff=validation to choose it on validation data."
+    ]
 
 
 def make_scorer(config: JobConfig, builder: Builder) -> Scorer:

@@ -4,9 +4,13 @@ lmm: ${lmm}
 grounder: ${grounder}
 context: true  # read the store page and sum up the view first
 mining: true  # ground descriptions, not bare names
-max_rounds: 1  # how often the advisor may send candidates back; 0 also turns crop verification off
+max_rounds: null  # how often the advisor may send candidates back: null is 3, or 1 with compact prompts; 0 also turns verification off
 classification: true
 max_area: 0.9  # drop boxes that cover more of the image
 nms_iou: 0.7
-prompts: null  # a folder of your own prompts, in place of those beside the code
-cutoff: 0.15  # of best F1 on training and validation scenes of xr_mini's genre split, with the stand-in models
+prompt_set: auto  # full, or compact; auto is compact for a stand-in model and full for any other
+prompts: null  # a folder of your own prompts, in place of the set
+cutoff: 0.15  # or validation, which chooses it for the models and data in use
+cutoff_chosen_for:  # a run that has this cut-off with other models says so
+  cutoff: 0.15
+  models: [HuggingFaceTB/SmolVLM-256M-Instruct, regions+detr-resnet-50]

@@ -1,14 +1,20 @@
+"""Orienter with compact prompts: the bundled ones, and a folder of the first release's."""
+
+import hashlib
 import json
+import shutil
 from collections import Counter
 
 import pytest
 from PIL import Image
 
 from baselines.detection.orienter import Orienter
+from benchmark.errors import InputError
 from benchmark.models import Grounder, HostedChat
 from benchmark.types import App, Context, Screen
 from tests.commands import PLUGINS, result, runs, samples
-from tests.service import prompt_of
+from tests.interface import RELEASED
+from tests.service import parts_of, prompt_of
 
 APP = App("cafe", "Cafe", ("Simulation",), description="Serve coffee.")
 MUG, BALL = [10, 10, 30, 30, 0.8], [50, 50, 70, 70, 0.5]
@@ -40,8 +46,9 @@ def detect(service):
         "interactable": 1,
     }
 
-    def run(grounder=None, app=APP, colour="white", **options):
-        method = Orienter(HostedChat("fake", service.url), grounder or Known(mug=[MUG], ball=[BALL]), **options)
+    def run(grounder=None, app=APP, colour="white", stand_in=False, **options):
+        lmm = HostedChat("fake", service.url, stand_in=stand_in)
+        method = Orienter(lmm, grounder or Known(mug=[MUG], ball=[BALL]), prompt_set="compact", **options)
         context = Context()
         found = method.detect(Screen(Image.new("RGB", (100, 100), colour), app), context)
         return [(one.label, one.box, one.score) for one in found], context.trace
@@ -62,7 +69,7 @@ def test_every_step_is_taken_and_kept_and_confidence_is_the_product(service, det
         *("verification", "verification", "classification"),
     ]
     assert all(step["reply"] and (step.get("prompt") or step["descriptions"]) for step in trace)
-    assert trace[6]["descriptions"] == ["white mug", "round ball"]
+    assert trace[6]["descriptions"] == ["button", "white mug", "round ball"]
     assert trace[7]["images"] == 2
     assert "some colour" in json.dumps(trace[5]["form"]), "the model's own question is the one that it answers"
 
@@ -109,7 +116,7 @@ def test_boxes_over_nine_tenths_of_the_image_and_overlaps_over_seven_tenths_go(d
 def test_an_empty_scene_and_an_unknown_app_are_no_failure(service, detect):
     service.answers["names"] = []
     found, trace = detect(app=App(""))
-    assert (found, steps(trace)) == ([], ["local_context", "candidates"])
+    assert (found, steps(trace)) == ([], ["local_context", "candidates", "grounding"])
 
 
 def test_a_store_page_that_gives_orders_is_passed_as_data(service, detect):
@@ -125,8 +132,35 @@ def test_the_store_page_is_read_once_an_app_and_no_classification_makes_no_new_c
     options = f"{PLUGINS} {service.lmm} grounder=instant embedder=exact split=genre"
     bench(f"method=orienter {options}")
     calls = len(service.requests)
-    assert sum("Here is the store page" in prompt_of(request) for request in service.requests) == 6
+    assert sum("Step: understand the app" in prompt_of(request) for request in service.requests) == 6
     assert (len(samples()), result()["failures"], result()["cost"]["lmm"]["calls"]) == (24, {}, calls)
     assert {role: model["name"] for role, model in result()["models"].items()} == {"lmm": "fake", "grounder": "instant"}
     bench(f"method=orienter_no_classification {options}")
     assert (len(service.requests), len(runs())) == (calls, 2)
+
+
+def test_a_usual_control_is_sought_by_its_name_alone_and_only_once(service, detect):
+    service.answers["names"] = ["buttons", "mug"]
+    found, trace = detect(Known(mug=[MUG], button=[BALL, [80, 80, 90, 90, 0.4]]))
+    assert [label for label, _, _ in found] == ["mug", "button", "button"]
+    assert [step["descriptions"] for step in trace if "descriptions" in step] == [["button", "white mug"]]
+
+
+@pytest.mark.parametrize("stand_in", [False, True])
+def test_a_folder_of_first_release_prompts_makes_the_requests_that_it_made_then(service, detect, stand_in):
+    """So the calls that its owner has paid for are still found in the cache."""
+    service.answers |= {"names": ["mug", "ball", "cat"], "matches": by_name(0.9, ball=0.2), "concern": 0.9}
+    found, _ = detect(stand_in=stand_in, prompts=RELEASED / "orienter_prompts")
+    sent = [[len(one["messages"]), len(parts_of(one)), prompt_of(one)] for one in service.requests]
+    made = {"found": found, "requests": [hashlib.sha256(json.dumps(one).encode()).hexdigest()[:16] for one in sent]}
+    assert json.loads(json.dumps(made)) == json.loads((RELEASED / "orienter_requests.json").read_text())[stand_in]
+
+
+def test_a_folder_that_lacks_a_prompt_or_has_broken_questions_is_refused(detect, tmp_path):
+    folder = shutil.copytree(RELEASED / "orienter_prompts", tmp_path / "mine")
+    (folder / "questions.yaml").write_text("names: {ask: [")
+    with pytest.raises(InputError, match=r"questions\.yaml is not valid YAML.*line 1"):
+        detect(prompts=folder)
+    (folder / "misses.jinja").unlink()
+    with pytest.raises(InputError, match=r"has no misses\.jinja"):
+        detect(prompts=folder)

@@ -11,19 +11,41 @@ class Sighting:
     grounded: float
     """The grounder's score."""
     verified: float = 1.0
-    """The probability that the crop shows the candidate."""
+    """The probability that the box holds the candidate."""
+    interactable: float = 1.0
+    seen: str = ""
+    """What the verifier saw in the box."""
+
+    @property
+    def score(self) -> float:
+        return round(self.grounded * self.verified * self.interactable, 6)
+
+    @property
+    def rejected(self) -> bool:
+        return min(self.verified, self.interactable) < 0.5
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
-    """One kind of element that may be in the scene. `description` is what the grounder is asked to find."""
+    """An element that may be in the scene. `description` is what the grounder is asked to find.
+
+    With the full prompts a candidate is one instance, at `place`. With the compact ones it is all things of a name.
+    """
 
     name: str
     description: str
+    place: str = ""
+    generic: bool = False
+    """A kind of control that the prompt set names. It is sought by its name, since a description would fit only one."""
     sightings: list[Sighting] = field(default_factory=list)
-    interactable: float = 1.0
+    present: bool = True
+    """False once the model has looked again and found that it imagined the candidate."""
+    seen: str = ""
+    """What it said on looking again."""
     advice: str = ""
     """What the advisor wants done better in the next description."""
+    failed: list[str] = field(default_factory=list)
+    """The descriptions that were tried in vain."""
 
     @property
     def confirmed(self) -> bool:

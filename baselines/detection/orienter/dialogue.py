@@ -1,80 +1,95 @@
 """Putting one step's prompt and questions to the model."""
 
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-import yaml
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL.Image import Image
 from pydantic import BaseModel, create_model
 
+from baselines.detection.orienter.prompt_sets import Prompts
 from benchmark.models import ChatModel, wording_of
-from benchmark.types import Context
+from benchmark.types import Box, Context, Screen
 
 Fields = Mapping[str, tuple[Any, dict[str, Any]]]
 """Each field's type and wording."""
 ROOM = 4
-"""How many times the lengths in `questions.yaml`, which are a stand-in's, any other model may write."""
+"""How many times the lengths in a compact set, which are a stand-in's, any other model may write."""
+MAX_PROPERTIES = 100
+"""The most that Azure accepts in one schema. A larger form is asked in several calls."""
 
 
-class Prompts:
-    """A folder with `STEP.jinja` for each step, and the steps' questions in `questions.yaml`."""
+class Part(NamedTuple):
+    """One element's share of a form."""
 
-    def __init__(self, folder: Path) -> None:
-        self._templates = Environment(
-            loader=FileSystemLoader(folder), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-        )
-        # As a JSON string, a store page or a model's words can't pass for a line of the prompt.
-        self._templates.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
-        self._questions = yaml.safe_load((folder / "questions.yaml").read_text("utf-8"))
-
-    def prompt(self, step: str, values: Mapping[str, Any]) -> str:
-        return self._templates.get_template(f"{step}.jinja").render(values).strip()
-
-    def question(self, step: str, name: str) -> dict[str, Any]:
-        return self._questions[step][name]
+    element: Any
+    """Templates get these in `elements`, each with its number."""
+    fields: Fields
+    opening: str = ""
 
 
-load_prompts = cache(Prompts)
-
-
-@dataclass
 class Dialogue:
     """The questions about one scene. Every template is given what is `known` so far."""
 
-    lmm: ChatModel
-    prompts: Prompts
-    context: Context
-    scene: Image
-    known: dict[str, Any] = field(default_factory=lambda: {"app": None, "view": None})
+    def __init__(self, lmm: ChatModel, prompts: Prompts, screen: Screen, context: Context) -> None:
+        self.lmm, self.prompts, self.context, self.scene = lmm, prompts, context, screen.image
+        self.full = prompts.full
+        self.words = prompts.words(screen.domain)
+        self.known: dict[str, Any] = {
+            "app": None,
+            "view": None,
+            "domain": screen.domain,
+            "words": self.words,
+            "box_format": lmm.vision.box_wording(self.scene),
+            "numbers": self._numbers,
+        }
 
     def fields(self, step: str, kinds: Mapping[str, Any], **values: Any) -> dict[str, tuple[Any, Any]]:
         return {name: self.form_field(step, name, kind, **values) for name, kind in kinds.items()}
 
     def form_field(self, step: str, name: str, kind: Any, /, **values: Any) -> tuple[Any, Any]:
-        asked, room = self.prompts.question(step, name), 1 if self.lmm.stand_in else ROOM
-        text, lead = (asked.get(part, "").format(**values) for part in ("ask", "lead"))
+        asked = self.prompts.questions[step][name]
+        room = 1 if self.full or self.lmm.stand_in else ROOM
+        text, lead = (asked.get(part, "").format(**self.words | values) for part in ("ask", "lead"))
         return kind, wording_of(text, asked.get("length", 0) * room, asked.get("items", 0) * room, lead)
 
     def ask(self, step: str, fields: Fields, images: Sequence[Image] | None = None, **values: Any) -> Any:
         """The filled-in form. The model is shown the scene, unless `images` says otherwise."""
         prompt = self.prompts.prompt(step, self.known | values)
         form, wording = _form(fields)
-        return self.lmm.ask(step, prompt, form, self.context, [self.scene] if images is None else images, wording)
+        system = {"system": self.prompts.prompt("system", self.known)} if self.full else {}
+        shown = [self.scene] if images is None else images
+        return self.lmm.ask(step, prompt, form, self.context, shown, wording, **system)
 
     def ask_each(
-        self, step: str, parts: Sequence[tuple[str, Fields]], images: Sequence[Image] | None = None, **values: Any
+        self,
+        step: str,
+        parts: Sequence[Part],
+        images: Sequence[Image] | Callable[[list[tuple[int, Any]]], Sequence[Image]] | None = None,
+        **values: Any,
     ) -> list[Any]:
-        """One call that fills in a form for each element. A part is the form's opening words and its fields."""
-        if not parts:
-            return []
-        forms = {f"element_{number}": _form(fields, about) for number, (about, fields) in enumerate(parts, 1)}
-        reply = self.ask(step, forms, images, **values)
-        return [getattr(reply, name) for name in forms]
+        """A filled-in form for each part. `images` may be a function of the numbered elements of one call."""
+        replies = []
+        for batch in _batches(parts):
+            elements = [(number, part.element) for number, part in enumerate(batch, 1)]
+            forms = {f"element_{number}": _form(part.fields, part.opening) for number, part in enumerate(batch, 1)}
+            reply = self.ask(step, forms, images(elements) if callable(images) else images, elements=elements, **values)
+            replies += [getattr(reply, name) for name in forms]
+        return replies
+
+    def _numbers(self, box: Box) -> list[int]:
+        return self.lmm.vision.from_box(box, self.scene)
+
+
+def _batches(parts: Sequence[Part]) -> Iterator[list[Part]]:
+    batch: list[Part] = []
+    for part in parts:
+        if batch and sum(1 + len(one.fields) for one in (*batch, part)) > MAX_PROPERTIES:
+            yield batch
+            batch = []
+        batch.append(part)
+    if batch:
+        yield batch
 
 
 def _form(fields: Fields, about: str = "") -> tuple[type[BaseModel], dict[str, Any]]:

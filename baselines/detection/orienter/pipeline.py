@@ -4,19 +4,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from baselines.detection.orienter import steps
 from baselines.detection.orienter.candidates import Candidate, Sighting
-from baselines.detection.orienter.dialogue import Dialogue, load_prompts
+from baselines.detection.orienter.classification import classify
+from baselines.detection.orienter.comprehension import read_store_page, read_view
+from baselines.detection.orienter.dialogue import Dialogue
+from baselines.detection.orienter.mining import describe, name_candidates
+from baselines.detection.orienter.prompt_sets import Prompts, bundled_folder
+from baselines.detection.orienter.reflection import advise, reflect_on_misses, verify
 from benchmark.errors import InputError
 from benchmark.metrics import iou
-from benchmark.models import ChatModel, Grounder
+from benchmark.models import ChatModel, Description, Grounder
 from benchmark.types import Context, Detection, Screen
+
+FULL_ROUNDS = 3
+COMPACT_ROUNDS = 1
 
 
 class Orienter:
-    """A box's confidence is its grounding score times the probabilities that it is verified and interactable."""
+    """A box's confidence is its grounding score times the probabilities that it is verified and interactable.
 
-    version = 1
+    `prompt_set` is `full`, `compact`, or `auto`: compact for a stand-in model and full for any other. `prompts` is a
+    folder that takes the set's place. Without `max_rounds`, a full set has three rounds and a compact set one.
+    """
+
+    version = 2
+    uses_domain = True
 
     def __init__(
         self,
@@ -24,54 +36,50 @@ class Orienter:
         grounder: Grounder,
         context: bool = True,
         mining: bool = True,
-        max_rounds: int = 1,
+        max_rounds: int | None = None,
         classification: bool = True,
         max_area: float = 0.9,
         nms_iou: float = 0.7,
         prompts: Path | None = None,
+        prompt_set: str = "auto",
     ) -> None:
+        bundled = bundled_folder(prompt_set, lmm.stand_in)
+        self.prompts = Path(prompts).expanduser() if prompts else bundled
+        self._prompts = Prompts(self.prompts)
+        if max_rounds is None:
+            max_rounds = FULL_ROUNDS if self._prompts.full else COMPACT_ROUNDS
         if max_rounds < 0 or (max_rounds and not mining):
             raise InputError("method.max_rounds must be 0 or more, and 0 without mining, which each round repeats.")
         self.lmm, self.grounder = lmm, grounder
         self.context, self.mining, self.max_rounds, self.classification = context, mining, max_rounds, classification
         self.max_area, self.nms_iou = max_area, nms_iou
-        own = Path(__file__).with_name("prompts")
-        self.prompts = prompts.expanduser() if prompts else own
-        if missing := [file.name for file in own.iterdir() if not (self.prompts / file.name).is_file()]:
-            raise InputError(f"method.prompts: {self.prompts} has no {missing[0]}. Start from a copy of {own}.")
         # Twice the client's limit, so that scenes waiting for the grounder leave no request slot idle.
         self.threads = 1 if lmm.concurrency == 1 else 2 * lmm.concurrency
 
     def detect(self, screen: Screen, context: Context) -> list[Detection]:
-        talk = Dialogue(self.lmm, load_prompts(self.prompts), context, screen.image)
+        talk = Dialogue(self.lmm, self._prompts, screen, context)
         if self.context:
-            steps.read_store_page(talk, screen.app)
-            steps.read_view(talk)
-        candidates = steps.name_candidates(talk)
+            read_store_page(talk, screen.app)
+            read_view(talk)
+        candidates = name_candidates(talk)
         self._locate(talk, candidates)
-        doubted = candidates
-        for _ in range(self.max_rounds):
-            doubted = [one for one in doubted if not one.confirmed]
-            missed = steps.reflect_on_misses(talk, [one for one in doubted if not one.sightings], candidates)
-            doubted = steps.advise(talk, [one for one in doubted if one.sightings or one in missed])
-            if not doubted:
-                break
-            self._try_again(talk, doubted)
-        found = [one for one in candidates if one.sightings]
+        self._reflect(talk, candidates)
         if self.classification:
-            steps.classify(talk, found)
+            classify(talk, candidates)
+        # The paper drops what the model rejects. A compact set's verdicts are too weak for that, and only rank.
         return self._suppress(
             [
-                Detection(sighting.box, one.name, round(sighting.grounded * sighting.verified * one.interactable, 6))
-                for one in found
+                Detection(sighting.box, one.name, sighting.score)
+                for one in candidates
                 for sighting in one.sightings
+                if not (talk.full and sighting.rejected)
             ]
         )
 
     def _locate(self, talk: Dialogue, candidates: Sequence[Candidate]) -> None:
         if self.mining:
-            steps.describe(talk, candidates)
-        descriptions = [one.description for one in candidates]
+            describe(talk, candidates)
+        descriptions = [Description(one.description, one.name) for one in candidates]
         largest = self.max_area * talk.scene.width * talk.scene.height
         for one, boxes in zip(
             candidates, self.grounder.ground("grounding", talk.scene, descriptions, talk.context), strict=True
@@ -80,15 +88,32 @@ class Orienter:
                 Sighting(found.box, found.score) for found in boxes if found.box[2] * found.box[3] <= largest
             ]
         if self.max_rounds:
-            steps.verify(talk, candidates)
+            verify(talk, candidates)
+
+    def _reflect(self, talk: Dialogue, candidates: Sequence[Candidate]) -> None:
+        """Send doubted candidates back to be described again, until the advisor is content or the rounds run out."""
+        doubted = [one for one in candidates if not one.generic]
+        for _ in range(self.max_rounds):
+            doubted = [one for one in doubted if not one.confirmed]
+            reflect_on_misses(talk, [one for one in doubted if not one.sightings], candidates)
+            # The full set's advisor also reviews the finding that a candidate was imagined.
+            doubted = advise(talk, [one for one in doubted if talk.full or one.present], candidates)
+            if not doubted:
+                return
+            self._try_again(talk, doubted)
 
     def _try_again(self, talk: Dialogue, doubted: Sequence[Candidate]) -> None:
         """Describe them anew, with the advice. An attempt that fares worse than the one before is discarded."""
+        for one in doubted:
+            if one.description not in one.failed:
+                one.failed.append(one.description)
         attempts = [replace(one) for one in doubted]
         self._locate(talk, attempts)
         for one, attempt in zip(doubted, attempts, strict=True):
-            if attempt.best >= one.best:
+            if attempt.best >= one.best or (talk.full and attempt.confirmed):
                 one.description, one.sightings = attempt.description, attempt.sightings
+            else:
+                one.failed.append(attempt.description)
 
     def _suppress(self, detections: list[Detection]) -> list[Detection]:
         """Non-maximum suppression over all labels. torchvision's would make a hosted or cached run import torch."""

@@ -1,0 +1,28 @@
+"""What the model is shown beside the plain screenshot."""
+
+from PIL.Image import Image, Resampling
+
+from benchmark.types import Box
+
+ENLARGED_SIDE = 448
+GLIMPSE_SIDE = 320
+
+
+def crop(image: Image, box: Box) -> Image:
+    left, top = int(box[0]), int(box[1])
+    return image.crop((left, top, max(left + 1, round(box[0] + box[2])), max(top + 1, round(box[1] + box[3]))))
+
+
+def enlarged(image: Image) -> Image:
+    """Scaled up until its longer side is `ENLARGED_SIDE`. Services read a tiny picture as one or two patches."""
+    scale = ENLARGED_SIDE / max(image.size)
+    if scale <= 1:
+        return image
+    return image.resize((round(image.width * scale), round(image.height * scale)), Resampling.LANCZOS)
+
+
+def glimpse(image: Image) -> Image:
+    """A small copy. A stand-in runs on a CPU, where a picture for one yes or no is worth no more."""
+    small = image.copy()
+    small.thumbnail((GLIMPSE_SIDE, GLIMPSE_SIDE))
+    return small
