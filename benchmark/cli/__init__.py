@@ -13,6 +13,7 @@ from benchmark.redaction import redact_text
 COMMANDS = {
     "list": ("listing", "[GROUP]", "the methods, data sets, splits, metrics, models and experiments"),
     "plan": ("plan", "OVERRIDES", "the jobs, what is cached, and the estimated calls and dollars; runs nothing"),
+    "check": ("check", "OVERRIDES", "one real call to each model and device, and what is wrong with it"),
     "score": ("score", "TRUTH PREDICTIONS", "score a COCO results file made elsewhere"),
     "compare": ("compare", "RUN RUN", "the paired difference between two runs, and the apps that moved most"),
     "report": ("report", "RUN", "a run's tables and label matches, and its page with every scene"),
@@ -26,7 +27,7 @@ COMMANDS = {
 }
 EXAMPLES = """\
   bench +method=orienter +split=genre
-  bench method=orienter lmm=gpt-5.5 lmm.max_dollars=5 grounder=grounding_dino limit=10
+  bench method=orienter lmm=gpt-5.5 lmm.max_dollars=5 grounder=lmm limit=10
   bench method=orienter dataset=images dataset.root=DIR
   bench -m method=orienter,direct split=app,genre seed=0,1,2
   bench +experiment=orienter_ablation

@@ -31,8 +31,10 @@ def print_outcomes(outcomes: Sequence[Outcome], command: str) -> None:
     sys.stdout.flush()
     warn(dict.fromkeys(warning for result in results for warning in result.warnings))
     failed = [outcome for outcome in outcomes if outcome.error]
-    for outcome in failed:
-        complain(f"{outcome.label + ': ' if outcome.label else ''}{outcome.error}")
+    for error in dict.fromkeys(outcome.error for outcome in failed):
+        first, *others = (outcome.label for outcome in failed if outcome.error == error)
+        jobs = f"{first} and {len(others)} more" if others else first
+        complain(f"{jobs}: {error}" if jobs else str(error))
     if failed and (len(outcomes) > 1 or not failed[0].bad_input):
         print(f"{len(failed)} of {len(outcomes)} jobs failed. To resume: {command}", file=sys.stderr)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -61,6 +62,14 @@ def test_every_kind_of_action_arrives_and_the_run_replays(attach, on_phone, tmp_
     assert path_of(real) == path_of(direct) == path_of(replayed)
     assert pages_of(real)[-1] == "Licences"
     assert len(saved.apps[0].screenshots) == len(real.states)
+
+
+def test_check_calls_each_device_and_names_one_that_is_missing(attach, adb_port, bench, tmp_path):
+    serial = attach().serial
+    apk_of(sim_app("quillbox"), tmp_path / "apks")
+    command = f"check method=monkey dataset=apks dataset.root=apks adb.address=127.0.0.1:{adb_port}"
+    assert re.fullmatch(rf"ok +device {serial}: call: its screen is \d+x\d+\n", bench(command).out)
+    assert "absent is not attached" in bench(f"{command} adb.serials=[absent]", code=1).out
 
 
 def test_split_apks_are_installed_together_cleared_granted_and_removed(attach, on_phone, tmp_path):

@@ -1,0 +1,84 @@
+"""A real call to each model and device of a sweep, before any money or hours are spent on it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmark.devices.adb_server import AdbServer, Link
+from benchmark.devices.device import DeviceFault
+from benchmark.errors import InputError
+from benchmark.files import digest
+from benchmark.models import HostedChat, LmmGrounder, ModelClient
+from benchmark.models.probes import Finding, probe
+from benchmark.sweeps.planning import Sweep
+from benchmark.tasks import DetectionJob, ExplorationJob, Job
+
+
+class Checked(NamedTuple):
+    what: str
+    """A model's role and name, a method or a device."""
+    finding: Finding
+
+
+def check_sweep(sweep: Sweep) -> Iterator[Checked]:
+    """The findings, as they are made. What several jobs share is tried once, and a fault is told once."""
+    told: set[object] = set()
+    for checked in _findings(sweep.jobs):
+        news = checked.finding.message if checked.finding.status == "wrong" else checked
+        if news not in told:
+            told.add(news)
+            yield checked
+
+
+def _findings(jobs: list[Job]) -> Iterator[Checked]:
+    tried, bad_keys = set(), set()
+    for job in jobs:
+        yield from _method(job)
+        text_only = isinstance(job, ExplorationJob)
+        for model in _models(job):
+            key = (model.endpoint.base_url, model.endpoint.api_key_env) if isinstance(model, HostedChat) else None
+            name = digest([model.identity, key, text_only])
+            if name in tried or (key and key in bad_keys):
+                continue
+            tried.add(name)
+            for finding in probe(model, text_only):
+                if finding[:2] == ("key", "wrong"):
+                    bad_keys.add(key)
+                yield Checked(f"{model.role} {model.name}", finding)
+        if isinstance(job, ExplorationJob) and job.adb:
+            name = digest([job.adb.host, job.adb.port, job.adb.serials])
+            if name not in tried:
+                tried.add(name)
+                yield from _devices(job.adb)
+
+
+def _method(job: Job) -> Iterator[Checked]:
+    try:
+        if check := getattr(job.method, "check", None):
+            check()
+    except InputError as error:
+        yield Checked(f"method {job.name}", Finding("installation", "wrong", str(error)))
+
+
+def _models(job: Job) -> list[ModelClient]:
+    """A chat model that grounds is tried as a chat model, which includes its boxes."""
+    models = [model.lmm if isinstance(model, LmmGrounder) else model for model in job.models]
+    if isinstance(job, DetectionJob) and job.test.labelled and job.scorer.embedder and job.scorer.matching:
+        models.append(job.scorer.embedder)
+    return models
+
+
+def _devices(server: AdbServer) -> Iterator[Checked]:
+    try:
+        server.check()
+    except InputError as error:
+        yield Checked("adb", Finding("devices", "wrong", str(error)))
+        return
+    for serial in server.serials:
+        try:
+            sizes = re.findall(r"size: (\d+x\d+)", Link(server, serial).run("wm", "size"))
+            if not sizes:
+                raise DeviceFault(f"{serial} did not tell its screen's size. Has it finished starting?")
+            yield Checked(f"device {serial}", Finding("call", "ok", f"its screen is {sizes[-1]}"))
+        except DeviceFault as fault:
+            yield Checked(f"device {serial}", Finding("call", "wrong", str(fault)))
