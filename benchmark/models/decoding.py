@@ -13,6 +13,7 @@ import transformers
 from PIL.Image import Image
 
 from benchmark.errors import InputError, SampleError
+from benchmark.models.attention import share_keys
 from benchmark.models.hub import Checkpoint
 from benchmark.models.image_encoding import ImageEncoder
 from benchmark.models.images import pixel_digest
@@ -73,7 +74,9 @@ class Decoder:
         self._line_break = self.tokenizer.encode("\n", add_special_tokens=False)[-1]
         self._pieces: dict[bool, Recent[Any]] = {pictured: Recent(room) for pictured, room in TOKENS_KEPT.items()}
         if packs:
-            pack_linear_layers(self.model)
+            pack_linear_layers(self.model, checkpoint.dtype)
+        if self.shares_prefix and checkpoint.device.type == "cpu":
+            share_keys(self.model)
 
     def _first_tokens(self, word: str) -> list[int]:
         spellings = (space + spelling for spelling in (word, word.lower()) for space in ("", " "))
