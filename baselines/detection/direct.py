@@ -7,6 +7,7 @@ from jinja2 import Template
 from pydantic import BaseModel, Field
 
 from benchmark.models import ChatModel, question
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Detection, Screen
 
 
@@ -24,6 +25,7 @@ class Direct:
     version = 1
     prompts = Path(__file__).with_suffix(".jinja")
 
+    @remembers_arguments
     def __init__(self, lmm: ChatModel) -> None:
         self.lmm, self.threads = lmm, lmm.concurrency
 

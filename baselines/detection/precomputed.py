@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from benchmark.data import read_predictions
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Detection, Screen, Truth
 
 
@@ -11,6 +12,7 @@ class Precomputed:
 
     version = 1
 
+    @remembers_arguments
     def __init__(self, file: str, box_format: str = "xywh") -> None:
         self.file, self.box_format = Path(file).expanduser(), box_format
         self._found: dict[int | str, list[Detection]] = {}

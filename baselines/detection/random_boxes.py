@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Detection, Screen
 
 
@@ -10,6 +11,7 @@ class RandomBoxes:
 
     version = 1
 
+    @remembers_arguments
     def __init__(self, count: int = 10) -> None:
         self.count = count
 

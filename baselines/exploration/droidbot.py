@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from baselines.exploration.candidates import BACK, RESTART, Candidate, candidates
 from benchmark.android import Action, Observation, State
 from benchmark.errors import InputError, suggest
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context
 
 POLICIES = ("dfs_greedy", "bfs_greedy")
@@ -18,6 +19,7 @@ class DroidBot:
 
     version = 1
 
+    @remembers_arguments
     def __init__(self, policy: str = "dfs_greedy", shuffle: bool = False) -> None:
         if policy not in POLICIES:
             raise InputError(f"method.policy: {policy} is unknown. {suggest(policy, POLICIES)}")

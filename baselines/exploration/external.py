@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 
 from benchmark.errors import InputError, suggest
+from benchmark.origins import remembers_arguments
 
 PLACEHOLDERS = ("serial", "package", "apk", "seed", "seconds", "output")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -15,6 +16,7 @@ class External:
 
     version = 1
 
+    @remembers_arguments
     def __init__(self, command: Sequence[object], stop: Sequence[object] | None = None) -> None:
         self._command, self._stop = _words(command, "command"), _words(stop, "stop") if stop else None
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from itertools import accumulate
+from types import MappingProxyType
 
 import numpy as np
 
 from benchmark.android import KEYS, Action, Observation, Point
 from benchmark.errors import InputError, suggest
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context
 
 DEFAULT_MIX = {
@@ -37,7 +39,8 @@ class Monkey:
 
     version = 1
 
-    def __init__(self, percentages: Mapping[str, float] | None = None) -> None:
+    @remembers_arguments
+    def __init__(self, percentages: Mapping[str, float] | None = MappingProxyType({})) -> None:
         given = dict(percentages or {})
         for name, share in given.items():
             if name not in DEFAULT_MIX:

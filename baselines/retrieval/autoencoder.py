@@ -17,6 +17,7 @@ from baselines.training import WEIGHTS_FILE, Header, Schedule
 from benchmark.data import Dataset, View
 from benchmark.errors import InputError
 from benchmark.models import choose_device
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Screen
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ WIDTHS = (2048, 256, 64)
 class LayoutAutoencoder:
     version = 1
 
+    @remembers_arguments
     def __init__(
         self, schedule: Mapping[str, Any], weights: Path | None = None, seed: int = 0, device: str = "auto"
     ) -> None:

@@ -11,6 +11,7 @@ from PIL import Image
 from benchmark.data import View
 from benchmark.errors import InputError
 from benchmark.models import Checkpoint
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Screen
 
 PATCH = 14
@@ -22,6 +23,7 @@ class Dinov2:
 
     version = 1
 
+    @remembers_arguments
     def __init__(self, model: str, revision: str | None = None, height: int = 224, device: str = "auto") -> None:
         if height % PATCH or not 2 * PATCH <= height <= 80 * PATCH:
             raise InputError(f"method.height: {height} does not fit. Give a multiple of {PATCH} from 28 to 1120.")

@@ -18,6 +18,7 @@ from benchmark.data.store_pages import read_store_pages
 from benchmark.data.text import read_bytes
 from benchmark.errors import InputError
 from benchmark.files import digest, file_digest
+from benchmark.origins import remembers_arguments
 from benchmark.types import App
 
 BUNDLES = (".apks", ".xapk", ".apkm")
@@ -52,6 +53,7 @@ class Apk(AndroidApp):
     permissions: tuple[str, ...]
 
 
+@remembers_arguments
 def load_apks(root: str | Path, *, name: str = "apks", multilingual: Sequence[str] = ()) -> AppSet:
     """The apps in a file or folder. An `apps.json` beside them may give each package's name and description."""
     opened = open_root(root, _REMEDY)

@@ -19,12 +19,14 @@ from benchmark.data.folders import entries, open_root, part_named, unwrap, walk
 from benchmark.data.images import IMAGE_SUFFIXES, read_header
 from benchmark.data.text import parse_json, read_bytes
 from benchmark.errors import InputError, SampleError, suggest
+from benchmark.origins import remembers_arguments
 from benchmark.types import ImageInfo, Truth, normalise_label
 
 _IGE_REMEDY = "Give a folder with annotations.json and images/; docs/datasets.md describes the layout."
 _COCO_REMEDY = "Give a COCO file, or a folder or archive with one; `annotations` chooses among several."
 
 
+@remembers_arguments
 def load_xr_mini(*, name: str = "xr_mini") -> Dataset:
     """The bundled synthetic scenes."""
     return load_ige(
@@ -37,6 +39,7 @@ def load_xr_mini(*, name: str = "xr_mini") -> Dataset:
     )
 
 
+@remembers_arguments
 def load_ige(
     root: str | Path, *, name: str = "ige", app_field: str | None = "app", box_format: str = "xywh", **options: Any
 ) -> Dataset:
@@ -48,6 +51,7 @@ def load_ige(
     return _load(file.parent, [file], None, app_field, box_format, Options(name, **options))
 
 
+@remembers_arguments
 def load_coco(
     root: str | Path,
     *,

@@ -14,9 +14,11 @@ from benchmark.data.dataset import Dataset, Skipped
 from benchmark.data.folders import open_root, walk
 from benchmark.data.images import IMAGE_SUFFIXES, read_header
 from benchmark.errors import SampleError
+from benchmark.origins import remembers_arguments
 from benchmark.types import ImageInfo, Truth
 
 
+@remembers_arguments
 def load_images(root: str | Path, *, name: str = "images", **options: Any) -> Dataset:
     """Unlabelled images: every one in a folder or archive, or a single file. `Options` lists the other keywords."""
     path = open_root(root, "Give a folder of PNG, JPEG or WebP images.")

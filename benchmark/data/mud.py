@@ -25,6 +25,7 @@ from benchmark.data.views import (
     scaled_box,
     text_of,
 )
+from benchmark.origins import remembers_arguments
 
 ABOUT_FILE = "mined.json"
 """Marks a folder that `bench mine` wrote, which holds `screens/` and `apps.json`."""
@@ -36,6 +37,7 @@ _REMEDY = (
 FEWEST_IN_MUD = 15_000
 
 
+@remembers_arguments
 def load_mud(root: str | Path, *, name: str = "mud", categories: str | Path | None = None) -> Dataset:
     """MUD from a folder or archive. `categories` is `apps.json`, or a CSV with `package` and `category`."""
     folder, places = find_screens(root, LAYOUT)

@@ -17,6 +17,7 @@ from benchmark.data.text import decode, parse_json, read_bytes
 from benchmark.data.views import MAX_TREE_BYTES, UnusableTree, bounds_of, corners_of, listed_children, text_of
 from benchmark.errors import InputError
 from benchmark.files import digest
+from benchmark.origins import remembers_arguments
 from benchmark.types import App
 
 EVENT_KINDS: dict[str, Kind] = {
@@ -54,6 +55,7 @@ class Recording(AndroidApp):
         return seen.intersection(self.activities) if self.activities else seen
 
 
+@remembers_arguments
 def load_recordings(root: str | Path, *, name: str = "recordings", multilingual: Sequence[str] = ()) -> AppSet:
     """Every recording under `root`. Several folders of one package are merged, as runs in one folder are."""
     opened = open_root(root, _REMEDY)

@@ -28,6 +28,7 @@ from benchmark.data.views import (
     text_of,
 )
 from benchmark.errors import InputError
+from benchmark.origins import remembers_arguments
 
 # Every tree is in the pixels of the phones that Rico was recorded on, whatever the size of its screenshot.
 _SHORT_SIDE, _LONG_SIDE = 1440, 2560
@@ -45,6 +46,7 @@ class Gesture(NamedTuple):
     points: tuple[tuple[float, float], ...]
 
 
+@remembers_arguments
 def load_rico(root: str | Path, *, name: str = "rico", categories: str | Path | None = None) -> Dataset:
     """Rico from a folder or archive. `categories` is a CSV of apps' categories, in place of `app_details.csv`."""
     folder, places = find_screens(root, LAYOUT)

@@ -13,6 +13,7 @@ from benchmark.data.folders import open_root, walk
 from benchmark.data.text import read_yaml
 from benchmark.errors import InputError, suggest
 from benchmark.files import digest
+from benchmark.origins import remembers_arguments
 from benchmark.types import App
 
 BUNDLED = Path(__file__).parent / "bundled"
@@ -91,6 +92,7 @@ class SimApp(AndroidApp):
         return _component(self.package, page)
 
 
+@remembers_arguments
 def load_sim_apps(root: str | Path | None = None, *, name: str = "sim_apps") -> AppSet:
     """The simulated apps in a file or folder, or else the bundled ones."""
     opened = BUNDLED / "sim_apps" if root is None else open_root(root, _REMEDY)

@@ -14,6 +14,7 @@ from benchmark.data.image_folder import describe_images, plain_truth
 from benchmark.data.images import IMAGE_SUFFIXES
 from benchmark.data.text import decode, read_bytes, read_yaml
 from benchmark.errors import InputError
+from benchmark.origins import remembers_arguments
 from benchmark.types import Box, ImageInfo
 
 _REMEDY = "Give a folder or archive with data.yaml, images and labels."
@@ -30,6 +31,7 @@ _REPAIRS = {
 }
 
 
+@remembers_arguments
 def load_yolo(root: str | Path, *, name: str = "yolo", download: str | None = None, **options: Any) -> Dataset:
     """A YOLO export's folder, archive or YAML file. `Options` lists the other keywords.
 

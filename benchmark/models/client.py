@@ -32,6 +32,10 @@ class ModelClient:
         self._cache = CallCache()
         self._bill_lock = threading.Lock()
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "ModelClient":
+        """A copy of a method shares its clients, with their bill, limits and loaded weights."""
+        return self
+
     def check(self) -> None:
         """Raise `InputError` if a new call could not be made here, without making one."""
 

@@ -72,6 +72,8 @@ class Result(BaseModel):
     seconds: float = 0.0
     """What the test samples take from cold, one after the other, without training."""
     provenance: dict[str, Any] = {}
+    identity: str = ""
+    """The id that the run would get if it were new. It is empty until a run of the first release is taken up again."""
 
     def add_samples(self, samples: Sequence[Record], whole: bool) -> None:
         """Take in the samples' cost and failures. `whole` says that they are all of the test set."""

@@ -14,6 +14,8 @@ from weakref import WeakValueDictionary
 from benchmark.data import AppSet, Dataset
 from benchmark.errors import InputError, suggest
 from benchmark.models import ModelClient
+from benchmark.origins import parameters_of, remember
+from benchmark.sweeps.nested_cutoff import with_cutoff
 
 HARNESS_KEYS = {"cutoff", "cutoff_chosen_for", "pace"}
 """Keys of a method's file that the harness reads, and the method's class is not given."""
@@ -43,7 +45,10 @@ class Builder:
             return {name: self.build(part, f"{key}.{name}") for name, part in node.items()}
         name = json.dumps(node, sort_keys=True, default=str)
         if (made := self._shared.get(name)) is None:
-            made, _ = self.with_arguments(node, key)
+            target = _locate(str(node["_target_"]), key)
+            harness = HARNESS_KEYS - set(parameters_of(target))
+            made, _ = self.with_arguments({one: part for one, part in node.items() if one not in harness}, key)
+            made = with_cutoff(made, node.get("cutoff") if "cutoff" in harness else None, key)
             if isinstance(made, Dataset | AppSet | ModelClient):
                 self._shared[name] = made
         return made
@@ -60,7 +65,9 @@ class Builder:
             if name != "_target_"
         }
         arguments = _checked(target, given, key)
-        return target(**arguments), arguments
+        made = target(**arguments)
+        remember(made, target, arguments)
+        return made, arguments
 
 
 def method_from(node: Mapping[str, Any], builder: Builder) -> tuple[Any, dict[str, Any]]:

@@ -116,7 +116,8 @@ class DetectionJob(Job):
 
     def _work(self) -> None:
         if self.training:
-            self.training.fit(self.method, [self.method_id, self.seed])
+            earlier = [self._first_release_id, self.seed] if self._keeps_old_weights else None
+            self.training.fit(self.method, [self.method_id, self.seed], earlier)
         for part, predictor in self._predictors.items():
             predictor.run(self.name if part == "test" else f"{self.name} ({part})")
 

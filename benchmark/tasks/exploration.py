@@ -202,7 +202,7 @@ class _Episodes(SampleLoop[EpisodeSample]):
     def _explore(self, device: Device, app: AndroidApp, episode: Episode, context: Context, stack: ExitStack) -> None:
         job = self.job
         # Each episode starts from a copy of the explorer as it was built and trained. Models are shared.
-        explorer = copy.deepcopy(job.method, {id(model): model for model in job.models})
+        explorer = copy.deepcopy(job.method)
         writer = RecordingWriter(job.folder.path / "recordings" / app.package, app) if job.record else None
         if isinstance(device, AdbDevice):
             stack.enter_context(polled(device, episode))

@@ -8,26 +8,32 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from benchmark.android import Explorer
 from benchmark.data import AppSet, Dataset, DatasetInfo
 from benchmark.errors import InputError
 from benchmark.files import digest
 from benchmark.models import ModelClient
 from benchmark.runs import Result, RunFolder
+from benchmark.runs.first_release import is_unchanged_since, safe_first_release_identity
 from benchmark.runs.folder import sole_writer
-from benchmark.runs.identity import method_identity, models_in
+from benchmark.runs.hashing import note_run
+from benchmark.runs.identity import method_identity
+from benchmark.runs.nesting import models_in, parts_in
 from benchmark.runs.result import ModelUsed, provenance
+from benchmark.runs.source import is_own
 from benchmark.tasks.demonstrations import Demonstrations
 from benchmark.tasks.training import TrainingData
+from benchmark.types import Detector
 
 RUN_VERSION = 1
 """Raise this when a change to the harness changes what methods output, so that old runs are not resumed."""
 
 
 def check_method(method: object, arguments: Mapping[str, Any] | None) -> None:
-    """Raise `InputError` if the method or one of its models lacks a package, file or key."""
-    for part in (method, *models_in(arguments)):
-        if check := getattr(part, "check", None):
-            check()
+    """Raise `InputError` if the method, or a method or model inside it, lacks a package, file or key."""
+    for part in (method, *(one for one in parts_in([arguments, method]) if one is not method)):
+        if (part is method or isinstance(part, ModelClient | Detector | Explorer)) and hasattr(part, "check"):
+            part.check()
 
 
 @dataclass(kw_only=True)
@@ -38,7 +44,7 @@ class Job(ABC):
     name: str = ""
     """The method's name in results. The default is its class's."""
     arguments: Mapping[str, Any] | None = None
-    """What the method was built from. The default is its public attributes."""
+    """What a config built the method from. Without them, the method itself is hashed."""
     output: str | Path = "runs"
     seed: int = 0
     force: bool = False
@@ -47,14 +53,12 @@ class Job(ABC):
 
     def __post_init__(self) -> None:
         self.name = self.name or type(self.method).__name__
-        if self.arguments is None:
-            self.arguments = {key: value for key, value in vars(self.method).items() if not key.startswith("_")}
         self.warnings: list[str] = []
         """What is amiss with the job's data."""
 
     @cached_property
     def _identity(self) -> dict[str, Any]:
-        return method_identity(self.method, self.arguments or {})
+        return method_identity(self.method, self.arguments)
 
     @property
     def method_id(self) -> str:
@@ -67,13 +71,40 @@ class Job(ABC):
         return digest(self._identity | {"arguments": dict(one for one in arguments if one != ("seed", self.seed))})[:16]
 
     @cached_property
+    def _first_release_id(self) -> str | None:
+        """The method's id in the first release, if that id could belong to no other method."""
+        identity = safe_first_release_identity(self.method, self.arguments)
+        return None if identity is None else digest(identity)
+
+    def _run_id(self, method_id: str) -> str:
+        return digest([RUN_VERSION, method_id, self.seed, self._data_id])[:16]
+
+    @cached_property
+    def _data_id(self) -> Any:
+        return self._data_identity()
+
+    @cached_property
     def folder(self) -> RunFolder:
-        run_id = digest([RUN_VERSION, self.method_id, self.seed, self._data_identity()])[:16]
-        return RunFolder(Path(self.output).expanduser() / run_id)
+        """The run's folder, which is the first release's where that holds a run of this very method."""
+        output = Path(self.output).expanduser()
+        folder = RunFolder(output / self._run_id(self.method_id))
+        if not folder.path.exists() and self._first_release_id:
+            old = RunFolder(output / self._run_id(self._first_release_id))
+            if (stored := old.earlier_result()) and stored.identity == folder.path.name:
+                return old
+            if stored and not stored.identity and is_unchanged_since(self.method, stored.provenance.get("date", "")):
+                return old
+        return folder
 
     @property
+    def _keeps_old_weights(self) -> bool:
+        """Whether weights that the first release trained are known to be this method's."""
+        adopted = self.folder.path.name != self._run_id(self.method_id)
+        return bool(self._first_release_id) and (adopted or is_own(type(self.method).__module__))
+
+    @cached_property
     def models(self) -> list[ModelClient]:
-        return models_in(self.arguments)
+        return models_in([self.arguments, self.method])
 
     def check(self) -> None:
         """Raise `InputError` if a folder, package or key that the remaining work needs is missing."""
@@ -93,7 +124,11 @@ class Job(ABC):
                 return self._conclude(earlier.provenance)
             origin = provenance()
             self._write(self._unfinished(origin))
-            self._work()
+            try:
+                self._work()
+            finally:
+                if self.arguments is None:
+                    note_run(self.method, self._identity)
             return self._conclude(origin)
 
     def result(self) -> Result:
@@ -120,7 +155,8 @@ class Job(ABC):
             status="unfinished",
             method=self.name,
             method_id=self.seedless_id,
-            models={model.role: ModelUsed(name=model.name, stand_in=model.stand_in) for model in self.models},
+            identity=self._run_id(self.method_id),
+            models=_by_role(self.models),
             seed=self.seed,
             **self.about(),
         )
@@ -167,3 +203,13 @@ class Job(ABC):
     @abstractmethod
     def _summarise(self, result: Result) -> None:
         """Fill in the status, scores and cost from the stored samples."""
+
+
+def _by_role(models: list[ModelClient]) -> dict[str, ModelUsed]:
+    """A second model of one role is listed as, for example, `lmm 2`."""
+    used: dict[str, ModelUsed] = {}
+    for role in dict.fromkeys(model.role for model in models):
+        distinct = dict.fromkeys((model.name, model.stand_in) for model in models if model.role == role)
+        for number, (name, stand_in) in enumerate(distinct, 1):
+            used[role if number == 1 else f"{role} {number}"] = ModelUsed(name=name, stand_in=stand_in)
+    return used

@@ -52,8 +52,15 @@ class TrainingData:
             "val_images": len(self.val.truth.images),
         }
 
-    def fit(self, method: Trainable, method_identity: Any) -> None:
-        """Jobs that share a method, seed and data share one folder, so a sweep trains once."""
-        workdir = cache_root() / "weights" / digest([method_identity, self.identity])[:24]
+    def fit(self, method: Trainable, method_identity: Any, earlier_identity: Any = None) -> None:
+        """Jobs that share a method, seed and data share one folder, so a sweep trains once.
+
+        Weights that an earlier release kept under `earlier_identity` are used where they exist.
+        """
+        data = self.identity
+        workdir = cache_root() / "weights" / digest([method_identity, data])[:24]
+        earlier = workdir.with_name(digest([earlier_identity, data])[:24])
+        if earlier_identity and earlier.is_dir() and not workdir.is_dir():
+            workdir = earlier
         with sole_writer(workdir):
             method.fit(self.train, self.val, workdir)

@@ -16,6 +16,7 @@ from baselines.detection.omniparser.release import release_file
 from baselines.detection.yolo import YoloV8, require_ultralytics
 from baselines.detection.yolo.checkpoints import read_checkpoint
 from benchmark.models import ChatModel, choose_device, question
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Detection, Screen
 
 NMS_IOU = 0.1
@@ -26,6 +27,7 @@ class OmniParser:
 
     version = 1
 
+    @remembers_arguments
     def __init__(
         self,
         model: str,
@@ -67,6 +69,7 @@ class RetrainedOmniParser(YoloV8):
 
     prompts = Path(__file__).with_name("caption.jinja")
 
+    @remembers_arguments
     def __init__(
         self,
         *args: Any,

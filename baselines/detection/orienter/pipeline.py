@@ -14,6 +14,7 @@ from baselines.detection.orienter.reflection import advise, reflect_on_misses, v
 from benchmark.errors import InputError
 from benchmark.metrics import iou
 from benchmark.models import ChatModel, Description, Grounder
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Detection, Screen
 
 FULL_ROUNDS = 3
@@ -30,6 +31,7 @@ class Orienter:
     version = 2
     uses_domain = True
 
+    @remembers_arguments
     def __init__(
         self,
         lmm: ChatModel,

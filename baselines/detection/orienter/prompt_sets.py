@@ -37,6 +37,7 @@ class Prompts:
         for name in (*(f"{step}.jinja" for step in STEPS), "questions.yaml"):
             if not (folder / name).is_file():
                 raise InputError(f"method.prompts: {folder} has no {name}. Start from a copy of {BUNDLED / 'full'}.")
+        self.identity = folder
         self.full = (folder / "system.jinja").is_file()
         self._templates = Environment(
             loader=FileSystemLoader(folder, "utf-8-sig"),

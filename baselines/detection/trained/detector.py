@@ -22,6 +22,7 @@ from benchmark.errors import InputError, suggest
 from benchmark.files import write_json
 from benchmark.metrics import coco_ap
 from benchmark.models import choose_device
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Detection, Predictions, Screen, Split
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class TrainedDetector(ABC):
     schedule_type: ClassVar[type[Schedule]] = Schedule
     version = 1
 
+    @remembers_arguments
     def __init__(
         self,
         schedule: Mapping[str, Any],

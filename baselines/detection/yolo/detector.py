@@ -17,6 +17,7 @@ from baselines.training import Header, Schedule
 from baselines.training.precision import half_precision
 from benchmark.errors import InputError, suggest
 from benchmark.models import choose_device
+from benchmark.origins import remembers_arguments
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -37,6 +38,7 @@ class YoloV8(TrainedDetector):
     name = "yolov8"
     schedule_type = YoloSchedule
 
+    @remembers_arguments
     def __init__(self, *args: Any, score_threshold: float = 0.001, iou_threshold: float = 0.7, **options: Any) -> None:
         super().__init__(*args, **options)
         for key, value in {"score_threshold": score_threshold, "iou_threshold": iou_threshold}.items():

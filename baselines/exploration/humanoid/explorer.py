@@ -14,6 +14,7 @@ from baselines.exploration.humanoid.frames import HISTORY, event_type, region, s
 from benchmark.android import Action, Demonstration, Observation, State
 from benchmark.errors import InputError
 from benchmark.models import choose_device
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 class Humanoid(DroidBot):
     version = 1
 
+    @remembers_arguments
     def __init__(
         self,
         updates: int = 200,

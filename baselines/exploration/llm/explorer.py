@@ -11,6 +11,7 @@ from baselines.exploration.llm.tree import CompactTree, compact_tree, quoted
 from benchmark.android import Action, Observation
 from benchmark.errors import InputError, SampleError
 from benchmark.models import ChatModel
+from benchmark.origins import remembers_arguments
 from benchmark.types import Context
 
 PROMPTS = Path(__file__).parent / "prompts"
@@ -24,6 +25,7 @@ class LlmExplorer:
     version = 1
     prompts = PROMPTS
 
+    @remembers_arguments
     def __init__(
         self,
         lmm: ChatModel,
