@@ -1,15 +1,56 @@
 """How a score is written for people."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 COUNTS = ("_interactions", "steps")
-"""The endings of the figures that are not fractions."""
+"""The endings of guibench's own figures that are not fractions."""
 
 
-def figure(key: str, value: float | None, interval: Sequence[float] | None = None, sign: str = "") -> str:
-    """A percentage, or a count, with its interval."""
+@dataclass(frozen=True)
+class Figure:
+    """What a metric of your own says about one of its figures, in its `figures` dictionary.
+
+    Args:
+        name: What the figure is, in words.
+        unit: `%` for a fraction, which is shown times 100. Any other figure is shown as it is.
+        higher_is_better: The direction in which a board ranks it.
+    """
+
+    name: str = ""
+    unit: str = ""
+    higher_is_better: bool = True
+
+
+def own_unit(key: str) -> str:
+    return "" if key.endswith(COUNTS) else "%"
+
+
+def unit_of(key: str, figures: Mapping[str, Mapping[str, Any]] | None) -> str | None:
+    """The unit of a user's figure or of a table's column that is named after it. None without `figures`."""
+    if not figures:
+        return None
+    return next((one["unit"] for name, one in figures.items() if key in (name, name.rpartition("/")[2])), "")
+
+
+def figure(
+    key: str, value: float | None, interval: Sequence[float] | None = None, sign: str = "", unit: str | None = None
+) -> str:
+    """A percentage, or a number, with its interval. `unit` is that of a user's figure."""
     if value is None:
         return "–"
-    scale = 1 if key.endswith(COUNTS) else 100
-    shown = f"{value * scale:{sign}.1f}"
-    return f"{shown} [{interval[0] * scale:.1f}, {interval[1] * scale:.1f}]" if interval else shown
+    scale = 100 if (own_unit(key) if unit is None else unit) == "%" else 1
+    digits = ".1f" if unit in (None, "%") or abs(value) >= 100 else ".3g"
+    shown = f"{value * scale:{sign}{digits}}"
+    return f"{shown} [{interval[0] * scale:{digits}}, {interval[1] * scale:{digits}}]" if interval else shown
+
+
+def legend(figures: Mapping[str, Mapping[str, Any]]) -> str:
+    """A sentence for each of a user's figures that has a name, a unit or the unusual direction."""
+    sentences = []
+    for key, one in figures.items():
+        words = [one["name"], one["unit"] and f"in {one['unit']}", "" if one["higher_is_better"] else "lower is better"]
+        if any(words):
+            sentences.append(f"{key.rpartition('/')[2]}: {', '.join(filter(None, words))}.")
+    return " ".join(sentences)

@@ -45,7 +45,7 @@ def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
     A file that is not `durable` is quicker to write, but a power cut may leave it empty.
     """
     temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    with naming(path):
+    with errors_named_after(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("wb") as file:
@@ -60,7 +60,7 @@ def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def errors_named_after(path: Path) -> Iterator[None]:
     """Let the system's errors name `path`. That of a full disk names no file by itself."""
     try:
         yield
@@ -76,4 +76,5 @@ def write_atomically(path: Path, text: str, durable: bool = True) -> None:
 
 
 def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
+    """Write a JSON file, so that a reader sees the old one or the whole new one."""
     write_atomically(path, json.dumps(value, indent=indent, allow_nan=False) + "\n")

@@ -39,7 +39,7 @@ from benchmark.data import (
     parse_hierarchy,
 )
 from benchmark.devices import ReplayDevice, SimulatedDevice
-from benchmark.devices.device import aim
+from benchmark.devices.device import resolve_target
 from benchmark.errors import InputError, SampleError
 from benchmark.metrics import ActivityCoverage
 from benchmark.mining.filters import half_rendered, structure_hash
@@ -167,7 +167,7 @@ def actions(rng, folder):
     for action in [*parse_primitives(reply, tree), *parse_free_text(reply, tree)]:
         assert action.kind in ("tap", "long_tap", "scroll", "input", "back", "invalid")
         assert action.widget is None or action.widget in state.widgets
-        assert (aimed := aim(action, state)) is None or aimed.widget is None or state.shown(aimed.widget)
+        assert (aimed := resolve_target(action, state)) is None or aimed.widget is None or state.shown(aimed.widget)
 
 
 def use(state):

@@ -10,11 +10,12 @@ from unittest import mock
 
 from omegaconf import OmegaConf
 
+import benchmark
 from benchmark.cli import COMMANDS, main
 from benchmark.sweeps.catalogue import Catalogue
 
 RELEASED = Path(__file__).with_name("released")
-PUBLIC = ("android", "data", "devices", "errors", "files", "metrics", "models", "runs", "tasks", "types")
+PUBLIC = ("android", "data", "devices", "errors", "files", "interaction", "metrics", "models", "runs", "tasks", "types")
 STAGES = {"data": ["inspect", "convert"], "mine": ["crawl", "collect", "clean", "export"]}
 
 
@@ -46,6 +47,7 @@ def python_names():
                 members = vars(base) if base.__module__.startswith("benchmark.") else ()
                 public = (member for member in members if not member.startswith(("_", "model_")))
                 found |= {f"{package}.{name}.{member}": getattr(value, member) for member in public}
+    found |= {name: getattr(benchmark, name) for name in benchmark.__all__}
     return {name: _arguments(value) for name, value in found.items()}
 
 

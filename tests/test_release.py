@@ -3,15 +3,18 @@
 import importlib
 import json
 import shutil
-import tomllib
+import sys
 from pathlib import Path
 
 import pytest
 
+from benchmark.errors import InputError
 from benchmark.mining.decisions import DecisionLog
-from benchmark.sweeps.availability import plain_method
+from benchmark.sweeps.building import Builder, method_from
 from benchmark.sweeps.catalogue import Catalogue
 from benchmark.sweeps.composition import Composer
+from benchmark.sweeps.requirements import missing_requirement
+from benchmark.tasks.job import check_method
 from tests.commands import result, runs
 from tests.interface import RELEASED, config_keys, flags, python_names
 
@@ -56,8 +59,6 @@ def test_every_config_file_composes_and_names_things_that_exist():
         for name in named:
             for job in composer.jobs([f"{group}={name}", *["seed=0"] * (group == "experiment")]):
                 assert name in job.choices.values() or name in job.tree.metric
-                if group == "method" and "???" not in named[name].read_text():
-                    assert plain_method(name, CATALOGUE) == job["method"], "bench list reads it as Hydra does"
             for line in named[name].read_text().splitlines():
                 if target := line.partition("_target_: ")[2]:
                     module, _, attribute = target.rpartition(".")
@@ -73,11 +74,15 @@ def test_list_says_what_a_method_lacks_here(bench, monkeypatch):
     assert not following["orienter"].startswith("!")
 
 
-def test_the_wheel_lists_every_package():
-    listed = set(tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"])
-    found = {
-        ".".join(path.parent.relative_to(ROOT).parts)
-        for top in ("benchmark", "baselines")
-        for path in (ROOT / top).rglob("*.py")
-    }
-    assert listed == found | {"benchmark.conf"}
+def test_what_a_methods_file_says_it_needs_is_what_its_own_check_finds(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    for module in ("ultralytics", "detectron2"):
+        monkeypatch.setitem(sys.modules, module, None)
+    for name, file in CATALOGUE.groups["method"].items():
+        if "???" not in file.read_text():
+            method, arguments = method_from(Composer(CATALOGUE).job([f"method={name}"])["method"], Builder())
+            try:
+                check_method(method, arguments)
+                assert missing_requirement(file) is None, name
+            except InputError as error:
+                assert missing_requirement(file).split()[0] in str(error).lower(), name

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from benchmark.android import DIRECTIONS, Action, Kind, State
+from benchmark.interaction import DIRECTIONS, Action, Kind, State
 
 _SYSTEM_BARS = ("android:id/navigationBarBackground", "android:id/statusBarBackground")
 

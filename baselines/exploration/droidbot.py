@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 
 from baselines.exploration.candidates import BACK, RESTART, Candidate, candidates
-from benchmark.android import Action, Observation, State
 from benchmark.errors import InputError, suggest
+from benchmark.interaction import Action, Observation, State
 from benchmark.origins import remembers_arguments
 from benchmark.types import Context
 

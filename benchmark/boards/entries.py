@@ -2,9 +2,7 @@
 
 import gzip
 import hashlib
-import json
 import re
-import shutil
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,13 +11,11 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from benchmark.boards.scrubbing import scrub_command, scrub_config, scrub_text
 from benchmark.data.text import parse_json
 from benchmark.errors import InputError
-from benchmark.files import digest, file_digest, replacing, write_json
-from benchmark.metrics import Scores
+from benchmark.files import digest, file_digest
+from benchmark.metrics import Figure, Scores
 from benchmark.runs import Result, RunFolder
-from benchmark.tasks import stored_queries
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2**29
@@ -42,6 +38,7 @@ class _StoredScores(Scores):
     metric: str
     headline: str
     settings: dict[str, Any]
+    figures: dict[str, Figure] | None = None
 
 
 @dataclass
@@ -130,70 +127,3 @@ def entries_in(board: Path) -> list[Entry]:
 
 def slug(*parts: object) -> str:
     return "-".join(re.sub(r"[^a-z0-9_]+", "_", str(part).lower()).strip("_")[:40] or "x" for part in parts)
-
-
-def write_entry(run: RunFolder, board: Path, submission: Submission) -> Entry:
-    """Copy a scored run, without this machine's paths, and without what its data's terms keep private."""
-    result, (config, paths) = run.read_result(), scrub_config(run.read_config())
-    scores = Scored.of_run(run, result).scores
-    directory = result.provenance.pop("directory", "")
-    result.warnings = [scrub_text(text, paths, directory) for text in result.warnings]
-    result.provenance["command"] = scrub_command(result.provenance.get("command", ""), paths, directory)
-    files: dict[str, Any] = {"entry.json": submission.model_dump(), "scores.json.gz": scores}
-    if result.task == "exploration":
-        files["steps.json.gz"] = _episodes(run, result.redistributable)
-    elif result.task == "retrieval":
-        files["neighbours.json.gz"] = {query.id: query.neighbours for query in stored_queries(run)}
-    else:
-        files["predictions.json.gz"] = json.loads(run.predictions_file.read_bytes())
-    if result.label_matches:
-        files["label_matches.json"] = run.scores(result.label_matches)
-    if result.task == "detection" and result.redistributable and (traces := reasoning(run)):
-        files["traces.json.gz"] = traces
-
-    scoring = digest([result.id, result.dataset_version, result.split_seed, result.protocol, result.embedder])[:8]
-    target = board / "entries" / slug(result.dataset, result.split, result.method, f"seed{result.seed}", scoring)
-    if submission == Submission() and (target / "entry.json").is_file():
-        files["entry.json"] = Entry(target).submission.model_dump()
-    draft = RunFolder(target.with_name(f".{target.name}"))
-    shutil.rmtree(draft.path, ignore_errors=True)
-    draft.write_result(result)
-    draft.write_config(config)
-    for name, content in files.items():
-        if name.endswith(".gz"):
-            with replacing(draft.path / name) as file:
-                file.write(gzip.compress(json.dumps(content, separators=(",", ":")).encode(), mtime=0))
-        else:
-            write_json(draft.path / name, content)
-    shutil.rmtree(target, ignore_errors=True)
-    draft.path.rename(target)
-    return Entry(target)
-
-
-def reasoning(run: RunFolder) -> dict[str, list[dict[str, Any]]]:
-    """Each image's trace by id, with the questions of a form in place of its schema."""
-
-    def questions(form: dict[str, Any]) -> list[str]:
-        own = [form["description"]] if "description" in form else []
-        return own + [text for part in form.get("properties", {}).values() for text in questions(part)]
-
-    def shown(step: dict[str, Any]) -> dict[str, Any]:
-        kept = {
-            key: value for key, value in step.items() if key not in ("form", "call", "usage", "role", "images", "reply")
-        }
-        asked = {"questions": questions(step["form"])} if "call" in step and "form" in step else {}
-        return kept | asked | ({"reply": step["reply"]} if "reply" in step else {})
-
-    return {str(one.image_id): [shown(step) for step in one.trace] for one in run.samples.read().values() if one.trace}
-
-
-def _episodes(run: RunFolder, with_text: bool) -> list[dict[str, Any]]:
-    """An action names what is on the screen, so without `with_text` only its kind is kept."""
-    episodes = []
-    for sample in run.episodes.read().values():
-        if not with_text:
-            sample.episode.steps = [
-                step._replace(action=re.split(r"\W", step.action)[0]) for step in sample.episode.steps
-            ]
-        episodes.append({"episode": vars(sample.episode), "failure": sample.error and sample.error.kind})
-    return episodes

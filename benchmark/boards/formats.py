@@ -2,7 +2,7 @@
 
 import re
 
-from benchmark.boards.tables import Table
+from benchmark.boards.cells import Table
 from benchmark.data.text import as_csv
 
 LATEX = {

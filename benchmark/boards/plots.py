@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from benchmark.boards.ranking import Board
+from benchmark.figures import unit_of
 
 WIDTH, HEIGHT = 300, 180
 Points = list[tuple[float, float]]
@@ -77,6 +78,8 @@ def curve_plot(runs: Sequence[tuple[str, Sequence[Mapping[str, Any]]]]) -> Plot 
 
 def cost_plot(board: Board, names: Sequence[str], costs: Mapping[str, Sequence[float | None]]) -> Plot | None:
     """Score against dollars where rows were paid for, and else against seconds."""
+    if unit_of(board.headline, board.rows[0].figures) not in (None, "%"):
+        return None
     unit = "dollars" if any(costs["dollars"]) else "seconds"
     rows = zip(names, costs[unit], board.rows, strict=True)
     series = [

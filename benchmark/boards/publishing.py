@@ -2,32 +2,30 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
-from benchmark.boards import scenes, site
-from benchmark.boards.entries import Entry, Scored, Submission, entries_in, write_entry
+from benchmark.boards import site
+from benchmark.boards.entries import Entry, Scored, Submission, entries_in
 from benchmark.boards.formats import FORMATS, markdown
+from benchmark.boards.pages import ABSENT, view_of
+from benchmark.boards.papers import paper_tables
 from benchmark.boards.ranking import Board, make_boards
-from benchmark.boards.rebuilding import entry_case, entry_episodes, entry_neighbours, idle_job
-from benchmark.boards.sources import MissingData, Sources
-from benchmark.boards.tables import board_table, paper_tables
+from benchmark.boards.sources import Sources
+from benchmark.boards.submitting import write_entry
+from benchmark.boards.tables import board_table
 from benchmark.boards.verification import RECORD, Verdict, passed, record, verify
 from benchmark.errors import InputError
 from benchmark.files import write_atomically
 from benchmark.runs import RunFolder
 from benchmark.runs.folder import sole_writer
-from benchmark.tasks import DetectionJob
-
-PRIVATE = "The images and truth are not shown, since the data set's terms do not allow it."
-ABSENT = "The images and truth are not shown, since the data set was not found."
+from benchmark.tasks import OWN_TASKS, Task, find_task
 
 
 class Leaderboards:
-    def __init__(self, path: Path, sources: Sources) -> None:
-        self.path, self.sources = path, sources
+    def __init__(self, path: Path, sources: Sources, tasks: Mapping[str, Task] = OWN_TASKS) -> None:
+        self.path, self.sources, self.tasks = path, sources, tasks
         self.site = path / "site"
 
     def add(self, runs: Iterable[RunFolder], submission: Submission) -> list[Verdict]:
@@ -41,8 +39,8 @@ class Leaderboards:
                 # Someone else's run may be read-only, and so can't be locked.
                 with sole_writer(run.path) if os.access(run.path, os.W_OK) else nullcontext():
                     self.sources.add_run(run.read_config(), run.read_result().provenance.get("directory", "."))
-                    entry = write_entry(run, self.path, submission)
-                verdicts.append(verify(entry, self.sources))
+                    entry = write_entry(run, self.path, submission, find_task(run.read_result().task, self.tasks))
+                verdicts.append(verify(entry, self.sources, self.tasks))
                 shutil.rmtree(self.site / "runs" / entry.name, ignore_errors=True)
             record(self.path, verdicts)
         return verdicts
@@ -50,7 +48,7 @@ class Leaderboards:
     def verify(self) -> list[Verdict]:
         if not (entries := entries_in(self.path)):
             raise InputError(f"{self.path} has no entries/. Give a folder that `bench publish` wrote.")
-        verdicts = [verify(entry, self.sources) for entry in entries]
+        verdicts = [verify(entry, self.sources, self.tasks) for entry in entries]
         failed = {one.entry for one in verdicts if one.outcome == "failed"}
         # With entries that are new or have changed, the tables are expected to be out of date.
         renewed = record(self.path, verdicts)
@@ -64,7 +62,7 @@ class Leaderboards:
         """Write the tables and the site anew, from the entries."""
         with sole_writer(self.path):
             runs = self._runs(leave_out)
-            boards = make_boards(runs.values())
+            boards = make_boards(runs.values(), self.tasks)
             pages = self._pages(boards, with_site)
             for name, text in pages.items():
                 write_atomically(self.path / name, text)
@@ -86,7 +84,7 @@ class Leaderboards:
         stamps, runs = passed(self.path), {}
         for one in entries_in(self.path):
             if one.name not in leave_out:
-                unranked = "not verified" * (stamps.get(one.name) != one.digest)
+                unranked = "" if stamps.get(one.name) == one.digest else "not verified"
                 runs[one] = Scored(one.result, one.scores, unranked, one.name, one.submission)
         return runs
 
@@ -105,33 +103,20 @@ class Leaderboards:
 
     def _edited(self, leave_out: Collection[str]) -> list[str]:
         with_site = (self.site / "index.html").is_file()
-        pages = self._pages(make_boards(self._runs(leave_out).values()), with_site)
-        stored = [*self._stored_tables(), *["site/index.html"] * with_site]
+        pages = self._pages(make_boards(self._runs(leave_out).values(), self.tasks), with_site)
+        stored = self._stored_tables()
+        if with_site:
+            stored.append("site/index.html")
         return [name for name in stored if (self.path / name).read_text("utf-8", "replace") != pages.get(name)]
 
     def _write_page(self, entry: Entry, run: Scored) -> None:
-        result, folder, remark = entry.result, self.site / "runs" / entry.name, ""
-        samples: dict[str, Any]
-        if result.task == "exploration":
-            samples = {"paths": scenes.paths(entry_episodes(entry))}
-        elif result.task == "retrieval":
-            samples = {"neighbours": entry_neighbours(entry)}
-        else:
-            job = None
-            try:
-                job = idle_job(result, entry.config, self.sources) if result.redistributable else None
-            except MissingData:
-                if (folder / "index.html").exists():
-                    return
-            if isinstance(job, DetectionJob):
-                images = scenes.copy_images(job.test, self.site / "images")
-                samples = {"scenes": scenes.judged_scenes(entry_case(entry, job), images)}
-            else:
-                samples = {"scenes": scenes.bare_scenes(entry.read("predictions.json.gz"), result.cutoff)}
-                remark = ABSENT if result.redistributable else PRIVATE
-        traces = entry.read("traces.json.gz") if entry.has("traces.json.gz") else {}
-        matches = entry.read("label_matches.json")["labels"] if result.embedder else []
-        site.write_run_page(folder, "../../", run, samples, traces, matches, remark)
+        task, folder = find_task(entry.result.task, self.tasks), self.site / "runs" / entry.name
+        shown = view_of(task).of_entry(task, entry, self.sources, self.site / "images")
+        if shown.remark == ABSENT and (folder / "index.html").exists():
+            # That page was written where the data was, and shows more.
+            return
+        matches = entry.read("label_matches.json")["labels"] if entry.result.embedder else []
+        site.write_run_page(folder, "../../", run, shown.samples, shown.traces, matches, shown.remark)
 
 
 def runs_to_publish(paths: Sequence[Path]) -> tuple[list[RunFolder], list[str]]:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,8 @@ from benchmark.files import digest
 from benchmark.metrics import OWN_METRICS
 from benchmark.metrics.bootstrap import expanded_percentiles
 from benchmark.runs import Result
+from benchmark.tasks import OWN_TASKS, Summary, Task, find_task
+from benchmark.tasks.scoring import is_own_metric
 
 Interval = tuple[float, float]
 
@@ -44,6 +46,20 @@ class Row:
         values = [scores["values"].get(key or scores["headline"]) for scores in self.scores]
         return None if None in values else float(np.mean(values))
 
+    @property
+    def figures(self) -> dict[str, dict[str, Any]]:
+        """What a user's metric says of its figures."""
+        return self.scores[0].get("figures") or {}
+
+    @property
+    def direction(self) -> int:
+        """1 where a higher headline is better, and -1 where a lower one is."""
+        return 1 if self.figures.get(self.scores[0]["headline"], {}).get("higher_is_better", True) else -1
+
+    @property
+    def merit(self) -> float:
+        return self.direction * (self.value() or 0)
+
     def interval(self, minus: "Row | None" = None) -> Interval | None:
         """Of the headline, or of its paired difference from another row's."""
         own, other = self._draws(), minus._draws() if minus else 0
@@ -66,26 +82,37 @@ class Board:
     metric: str
     headline: str
     embedder: dict[str, Any] | None
+    summary: Summary
     rows: list[Row] = field(default_factory=list)
 
 
-def make_boards(runs: Iterable[Scored]) -> list[Board]:
+def make_boards(runs: Iterable[Scored], tasks: Mapping[str, Task] = OWN_TASKS) -> list[Board]:
     boards: dict[tuple[str, str], Board] = {}
     members: dict[tuple[str, str], dict[str, list[Scored]]] = defaultdict(lambda: defaultdict(list))
     # A board is described by its first run, which so is one of its largest.
     for run in sorted(runs, key=lambda run: (-run.result.samples, run.result.seed, run.result.id)):
         result = run.result
+        summary = find_task(result.task, tasks).summary(result)
         for name, scores in run.scores.items():
             if name == "errors" and len(run.scores) > 1:
                 continue
             embedder = result.embedder if getattr(OWN_METRICS.get(scores["metric"]), "uses_embedder", True) else None
-            budget = result.protocol if result.task == "exploration" else None
-            terms = digest(
-                [result.dataset, result.split, result.split_seed, name, scores["settings"], embedder, budget]
-            )
+            shared = [
+                result.dataset,
+                result.split,
+                result.split_seed,
+                name,
+                scores["settings"],
+                embedder,
+                summary.budget,
+            ]
+            if not is_own_metric(scores) or result.task not in OWN_TASKS:
+                # Scores that nobody has worked out again never stand on a board with those that were.
+                shared += [result.task, scores["metric"], scores["headline"], scores.get("figures")]
+            terms = digest(shared)
             key = terms, result.whole_version or result.dataset_version
             title = slug(result.dataset, result.split, name, digest(key)[:6])
-            boards.setdefault(key, Board(title, result, name, scores["headline"], embedder))
+            boards.setdefault(key, Board(title, result, name, scores["headline"], embedder, summary))
             same = [result.method, result.method_id, result.training, _cutoff_rule(result), result.dataset_version]
             row = members[key][json.dumps([*same, _unranked(run)], sort_keys=True)]
             if result.seed not in (other.result.seed for other in row):
@@ -109,14 +136,14 @@ def _ranked(rows: Sequence[Row]) -> list[Row]:
     for row in rows:
         row.unranked = row.unranked or ("undefined" if row.value() is None else "")
     rows = sorted(
-        rows, key=lambda row: (bool(row.unranked), -row.result.samples, -round(row.value() or 0, 12), row.result.method)
+        rows, key=lambda row: (bool(row.unranked), -row.result.samples, -round(row.merit, 12), row.result.method)
     )
     ranked = [row for row in rows if not row.unranked]
     for row in ranked:
-        value = row.value() or 0
-        row.rank = 1 + sum((other.value() or 0) > value + 1e-12 for other in ranked)
+        row.rank = 1 + sum(other.merit > row.merit + 1e-12 for other in ranked)
         if row.interval():
-            gaps = [gap for other in ranked if (gap := row.interval(minus=other))]
+            differences = [gap for other in ranked if (gap := row.interval(minus=other))]
+            gaps = [sorted(row.direction * end for end in gap) for gap in differences]
             row.rank_range = 1 + sum(high < 0 for _, high in gaps), len(ranked) - sum(low > 0 for low, _ in gaps)
     for row in rows:
         named = (other for other in rows if row.result.method.startswith(f"{other.result.method}_"))

@@ -6,11 +6,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from benchmark.android import Episode
 from benchmark.data import Dataset
 from benchmark.data.images import read_header
 from benchmark.errors import SampleError
 from benchmark.files import replacing
+from benchmark.interaction import Episode
 from benchmark.metrics import Case, error_kinds
 
 MAX_COPIED_BYTES = 400_000

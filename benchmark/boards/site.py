@@ -9,11 +9,12 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from benchmark.boards.cells import Cell, Table
 from benchmark.boards.entries import Scored
 from benchmark.boards.plots import cost_plot, curve_plot
 from benchmark.boards.ranking import Board
-from benchmark.boards.tables import Cell, Table, board_table
-from benchmark.figures import figure
+from benchmark.boards.tables import board_table
+from benchmark.figures import figure, unit_of
 from benchmark.files import write_atomically
 
 WEB = Path(__file__).with_name("web")
@@ -72,14 +73,20 @@ def write_run_page(
     write_atomically(folder / "samples.js", f"const RUN = {json.dumps(run_data, separators=(',', ':'))};\n")
     result, metrics = run.result, []
     for name, scores in run.scores.items():
+        declared = scores.get("figures")
         figures = [
-            [Cell(key), Cell(figure(key, value, scores["intervals"].get(key)), value)]
+            [Cell(key), Cell(figure(key, value, scores["intervals"].get(key), unit=unit_of(key, declared)), value)]
             for key, value in scores["values"].items()
         ]
         tables = [Table("", "every figure", [], ["figure", "value"], figures)]
-        tables += [_own_table(title, rows) for title, rows in scores["tables"].items()]
+        tables += [_own_table(title, rows, declared) for title, rows in scores["tables"].items()]
         headline = scores["headline"]
-        shown = figure(headline, scores["values"].get(headline), scores["intervals"].get(headline))
+        shown = figure(
+            headline,
+            scores["values"].get(headline),
+            scores["intervals"].get(headline),
+            unit=unit_of(headline, declared),
+        )
         plot = curve_plot([(result.method, [scores])])
         metrics.append(
             {"name": name, "headline": headline.rpartition("/")[2], "value": shown, "tables": tables, "plot": plot}
@@ -89,13 +96,14 @@ def write_run_page(
     ]
     matches = _own_table("Label matches", pairs) if pairs else None
     values = {"run": run, "result": result, "metrics": metrics, "matches": matches, "root": root, "remark": remark}
+    values["heading"] = next(iter(samples), "").capitalize()
     write_atomically(folder / "index.html", _render("run.html.jinja", **values))
 
 
-def _own_table(title: str, rows: Sequence[Mapping[str, Any]]) -> Table:
+def _own_table(title: str, rows: Sequence[Mapping[str, Any]], figures: Any = None) -> Table:
     def cell(key: str, value: Any) -> Cell:
         if value is None or isinstance(value, float):
-            return Cell(figure(key, value), value)
+            return Cell(figure(key, value, unit=unit_of(key, figures)), value)
         return Cell(str(value), value if type(value) is int else None)
 
     cells = [[cell(key, value) for key, value in row.items()] for row in rows]

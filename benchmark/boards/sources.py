@@ -7,13 +7,13 @@ from typing import Any
 
 from benchmark import data
 from benchmark.errors import InputError
+from benchmark.runs import Result
+from benchmark.tasks.task import MissingData, Task
 
-READERS = {f"benchmark.data.{name}": getattr(data, name) for name in data.__all__ if name.startswith("load_")}
+FORMATS = ("apks", "coco", "ige", "images", "mud", "recordings", "rico", "sim_apps", "xr_mini", "yolo")
+READERS = {f"benchmark.data.load_{name}": getattr(data, f"load_{name}") for name in FORMATS}
+"""All that an entry may name. Each only reads files, and starts no app."""
 FILE_OPTIONS = ("apps", "annotations", "images", "categories")
-
-
-class MissingData(Exception):
-    """The data is not here, so nothing can be said of the entry either way."""
 
 
 class Sources:
@@ -32,6 +32,19 @@ class Sources:
             value = config.get("dataset", {}).get(key)
             if value and (path := Path(directory) / Path(str(value)).expanduser()).exists():
                 self.places.insert(0, path)
+
+    def test_job(self, task: Task, result: Result, config: Mapping[str, Any]) -> Any:
+        """A job that is never run, on exactly the test data that the result names."""
+        if config.get("platform"):
+            raise MissingData("its apps are opened by its authors' own platform")
+        for found in self.candidates(config):
+            job = task.test_job(found, result, config)
+            if job and job.about()["dataset_version"] == result.dataset_version:
+                return job
+        raise MissingData(
+            f"the data that is here is not its version of {result.dataset}, {result.dataset_version}: "
+            "a test image, label, app name or store page differs"
+        )
 
     def candidates(self, config: Mapping[str, Any]) -> list[Any]:
         """Each data set here that the config may mean."""

@@ -1,19 +1,17 @@
-"""A board, or a paper's own figures, as a table of cells that every format is written from."""
+"""A board as a table."""
 
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmark.boards.entries import Submission, slug
-from benchmark.boards.ranking import Board, Interval, Row
-from benchmark.data.text import read_typed_yaml
-from benchmark.errors import InputError
-from benchmark.figures import figure
+from benchmark.boards.cells import Cell, Table
+from benchmark.boards.entries import Submission
+from benchmark.boards.ranking import Board, Row
+from benchmark.figures import figure, legend, unit_of
+from benchmark.tasks.scoring import is_own_metric
 
 COMPANIONS = {
     "coco": ["AP50", "AP75"],
@@ -36,45 +34,23 @@ TRAINING = {
 }
 
 
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    number: float | None = None
-    interval: Interval | None = None
-    entry: str = ""
-    """The entry whose page the cell leads to."""
-
-
-@dataclass
-class Table:
-    name: str
-    title: str
-    notes: list[str]
-    header: list[str]
-    rows: list[list[Cell]]
-    details: list[str] = field(default_factory=list)
-    """The columns that formats with little room leave out."""
-
-    def without_details(self) -> "Table":
-        kept = [at for at, name in enumerate(self.header) if name not in self.details]
-        rows = [[row[at] for at in kept] for row in self.rows]
-        return Table(self.name, self.title, self.notes, [self.header[at] for at in kept], rows)
-
-    def is_numeric(self, column: int) -> bool:
-        return any(row[column].number is not None for row in self.rows)
-
-
 def board_table(board: Board) -> Table:
     about, keys = board.about, _companions(board)
     rows = [_cells(board, row, keys) for row in board.rows]
     header = [name for name in rows[0] if any(row[name].text for row in rows)]
-    split = f", {about.split} split" * (about.task == "detection") + f" (seed {about.split_seed})" * bool(
-        about.split_seed
-    )
-    budget = about.protocol if about.task == "exploration" else f"{about.protocol} protocol"
-    unusual = f", {budget}" * (about.protocol != "standard")
+    title = f"{board.metric} on {about.dataset}"
+    if about.synthetic:
+        title += " (synthetic)"
+    title += board.summary.title
+    if about.split_seed:
+        title += f" (seed {about.split_seed})"
+    if about.protocol != "standard":
+        title += f", {board.summary.protocol}"
     tested = "Parts of the test set" if about.whole_version else f"{about.samples} test samples"
-    notes = [f"{tested}, version {about.whole_version or about.dataset_version}; {budget}. Scores are percentages."]
+    units = "Scores are percentages."
+    if not is_own_metric(board.rows[0].scores[0]):
+        units = f"The metric is its authors' own, and its scores are unchecked. {legend(board.rows[0].figures)}".strip()
+    notes = [f"{tested}, version {about.whole_version or about.dataset_version}; {board.summary.protocol}. {units}"]
     if any(row.interval() for row in board.rows):
         notes.append("Brackets hold the 95% interval over apps, and the ranks that a row can't be told apart from.")
     else:
@@ -85,7 +61,7 @@ def board_table(board: Board) -> Table:
         notes.append("A stand-in is a small model that runs anywhere. It says little of a method with capable models.")
     return Table(
         board.name,
-        f"{board.metric} on {about.dataset}{' (synthetic)' * about.synthetic}{split}{unusual}",
+        title,
         notes,
         header,
         [[row[name] for name in header] for row in rows] + _bounds(board, header),
@@ -119,7 +95,9 @@ def _companions(board: Board) -> list[str]:
 def _cells(board: Board, row: Row, keys: Sequence[str]) -> dict[str, Cell]:
     result, run = row.result, row.runs[0]
     rank = f"{row.rank}" + (" [{}–{}]".format(*row.rank_range) if row.rank_range else "")
-    models = ", ".join(f"{one.name.rpartition('/')[2]}{' (stand-in)' * one.stand_in}" for one in result.models.values())
+    models = ", ".join(
+        f"{one.name.rpartition('/')[2]}{' (stand-in)' if one.stand_in else ''}" for one in result.models.values()
+    )
     training = _training(result.training)
     bills = [[usage.dollars for usage in one.result.cost.values()] for one in row.runs]
     dollars = (
@@ -127,19 +105,27 @@ def _cells(board: Board, row: Row, keys: Sequence[str]) -> dict[str, Cell]:
     )
     seconds = float(np.mean([one.result.seconds for one in row.runs]))
     failed = sum(sum(one.result.failures.values()) for one in row.runs)
-    remarks = [row.unranked, f"{failed} failed samples" * bool(failed), "no confidences" * (not result.has_confidences)]
+    remarks = [row.unranked]
+    if failed:
+        remarks.append(f"{failed} failed samples")
+    if not result.has_confidences:
+        remarks.append("no confidences")
     submission = run.submission or Submission()
     if submission.training_data:
         training = f"trained: {submission.training_data}"
     gap, spread = row.against_full or (None, None)
+    unit = unit_of(board.headline, row.figures)
     return {
         "rank": Cell("–") if row.unranked else Cell(rank, row.rank),
         "method": Cell(" ".join([result.method, *_own_settings(board, row)]), entry=run.entry),
         board.headline.rpartition("/")[2]: Cell(
-            figure(board.headline, row.value(), row.interval()), row.value(), row.interval()
+            figure(board.headline, row.value(), row.interval(), unit=unit), row.value(), row.interval()
         ),
-        "vs full method": Cell(figure("", gap, spread, "+") if row.against_full else "", gap, spread),
-        **{key.rpartition("/")[2]: Cell(figure(key, row.value(key)), row.value(key)) for key in keys},
+        "vs full method": Cell(figure("", gap, spread, "+", unit) if row.against_full else "", gap, spread),
+        **{
+            key.rpartition("/")[2]: Cell(figure(key, row.value(key), unit=unit_of(key, row.figures)), row.value(key))
+            for key in keys
+        },
         "seeds": Cell(str(len(row.runs)), len(row.runs)),
         "dollars": Cell("unknown" if dollars is None else f"{dollars:.2f}", dollars),
         "seconds": Cell(f"{seconds:.{1 if seconds < 10 else 0}f}", seconds),
@@ -171,25 +157,3 @@ def _settings(row: Row) -> list[str]:
         return []
     tells = ("method.", "lmm.", "grounder.", "schedule", "labels", "train_dataset=", "weights")
     return [word for word in words if word.lstrip("+").startswith(tells) and not NO_PART_IN_SCORES.search(word)]
-
-
-def paper_tables(board: Path) -> list[Table]:
-    """The figures under `papers/`, which are shown as published and never ranked with runs."""
-    tables = []
-    for path in sorted((board / "papers").glob("*.yaml")):
-        try:
-            paper = read_typed_yaml(path)
-            for number, table in enumerate(paper["tables"], 1):
-                rows = [
-                    [Cell(str(one), one if isinstance(one, int | float) else None) for one in row]
-                    for row in table["rows"]
-                ]
-                if {len(row) for row in rows} != {len(table["header"])}:
-                    raise ValueError
-                notes = [table["note"], f"From {paper['citation']}"]
-                tables.append(
-                    Table(slug(path.stem, number), f"{table['title']} (as published)", notes, table["header"], rows)
-                )
-        except (KeyError, TypeError, ValueError):
-            raise InputError(f"{path} needs a citation, and tables with a title, note, header and full rows.") from None
-    return tables

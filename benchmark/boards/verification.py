@@ -3,35 +3,23 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
-
-from benchmark.android import Episode
 from benchmark.boards.entries import FORMAT_VERSION, Entry, entries_in
-from benchmark.boards.rebuilding import entry_case, entry_episodes, entry_queries, idle_job
 from benchmark.boards.reference import reference_figures
-from benchmark.boards.sources import MissingData, Sources
-from benchmark.data import Recording
-from benchmark.devices import ReplayDevice
+from benchmark.boards.sources import Sources
 from benchmark.errors import InputError
 from benchmark.files import write_json
-from benchmark.metrics import Case, match_labels
-from benchmark.models import LocalEmbedder
-from benchmark.runs import Result
-from benchmark.tasks import DetectionJob, ExplorationJob, RetrievalJob
-from benchmark.tasks.scoring import stored_metric
-from benchmark.types import normalise_label
+from benchmark.tasks import Task
+from benchmark.tasks.detection_task import default_embedder
+from benchmark.tasks.scoring import is_own_metric, stored_metric
+from benchmark.tasks.task import MissingData, find_task
 
 RECORD = "verified.json"
 TOLERANCE = 1e-9
 DRAW_TOLERANCE = 2e-6
 """Draws and curves are stored with six decimals."""
-COSINE_TOLERANCE = 1e-4
-
-default_embedder = cache(LocalEmbedder)
 
 
 @dataclass(frozen=True)
@@ -42,9 +30,9 @@ class Verdict:
     reason: str = ""
 
 
-def verify(entry: Entry, sources: Sources) -> Verdict:
+def verify(entry: Entry, sources: Sources, tasks: Mapping[str, Task]) -> Verdict:
     try:
-        if fault := next(_faults(entry, sources), None):
+        if fault := next(_faults(entry, sources, find_task(entry.result.task, tasks)), None):
             return Verdict(entry.name, "failed", fault)
     except MissingData as missing:
         return Verdict(entry.name, "unchecked", str(missing))
@@ -52,12 +40,17 @@ def verify(entry: Entry, sources: Sources) -> Verdict:
         return Verdict(entry.name, "failed", str(error))
     except (ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
         return Verdict(entry.name, "failed", f"its files are not an entry's ({type(error).__name__}: {error})"[:300])
+    caveats = [
+        f"its metric {name} is its authors' own, and is unchecked"
+        for name, scores in entry.scores.items()
+        if not is_own_metric(scores)
+    ]
     if (embedder := entry.result.embedder) and embedder["name"] != default_embedder().name:
-        return Verdict(entry.name, "verified", f"its label matches, from {embedder['name']}, are taken as listed")
-    return Verdict(entry.name, "verified")
+        caveats.append(f"its label matches, from {embedder['name']}, are taken as listed")
+    return Verdict(entry.name, "verified", "; ".join(caveats))
 
 
-def _faults(entry: Entry, sources: Sources) -> Iterator[str]:
+def _faults(entry: Entry, sources: Sources, task: Task) -> Iterator[str]:
     result = entry.result
     _ = entry.submission
     if result.status not in ("complete", "partial") or not result.scores:
@@ -71,24 +64,18 @@ def _faults(entry: Entry, sources: Sources) -> Iterator[str]:
     for part in ("metrics", "intervals", "headlines"):
         yield from _differences(f"result.json: {part}", getattr(result, part), getattr(listed, part))
 
-    job = idle_job(result, entry.config, sources)
+    job = sources.test_job(task, result, entry.config)
     about = job.about()
-    claims = ["whole_version"] * bool(result.whole_version) + ["protocol"] * isinstance(job, ExplorationJob)
-    for key in ("samples", "synthetic", *claims):
+    for key in ("samples", "synthetic", "whole_version") if result.whole_version else ("samples", "synthetic"):
         yield from _differences(f"result.json: {key}", getattr(result, key), about[key])
-    scored: Any
-    if isinstance(job, DetectionJob):
-        scored, whole = entry_case(entry, job), len(job.test) == len(job.partition.test)
-        yield from _match_faults(result, scored)
-    elif isinstance(job, RetrievalJob):
-        scored, whole = entry_queries(entry, job), job.whole
-    else:
-        scored = entry_episodes(entry)
-        whole = len(scored) == len(job.usable)
-        yield from _episode_faults(scored, job)
+    scored, whole = task.entry_work(entry, result, job)
+    for claim in task.claims(result, job, scored):
+        yield from _differences(*claim)
     if result.status == "complete" and not whole:
         yield "it is marked complete, but leaves test samples out"
     for name, stored in entry.scores.items():
+        if not is_own_metric(stored):
+            continue
         metric = stored_metric(stored)
         fresh = {"headline": metric.headline, **asdict(metric.score(scored))}
         for part in ("headline", "values", "intervals", "tables", "curves", "draws"):
@@ -96,38 +83,6 @@ def _faults(entry: Entry, sources: Sources) -> Iterator[str]:
             yield from _differences(f"{name}: {part}", stored[part], fresh[part], tolerance)
         for key, value in reference_figures(metric, scored).items():
             yield from _differences(f"{key}, by pycocotools", stored["values"][key], value)
-
-
-def _match_faults(result: Result, case: Case) -> Iterator[str]:
-    """The default embedder is the only one that is ever loaded, whatever an entry names."""
-    if not result.embedder or result.embedder["name"] != default_embedder().name:
-        return
-    names, threshold = (case.predictions.labels, case.truth.categories), result.embedder["threshold"]
-    vectors = default_embedder().embed(map(normalise_label, (*names[0], *names[1])))
-    fresh = match_labels(*names, vectors, threshold)
-    wrong = (fresh.table != case.label_matches.table) & (np.abs(fresh.cosine - threshold) > COSINE_TOLERANCE)
-    for label, category in np.argwhere(wrong):
-        cosine = fresh.cosine[label, category]
-        yield f"label_matches.json is wrong about {names[0][label]!r} and {names[1][category]!r} (cosine {cosine:.2f})"
-
-
-def _episode_faults(episodes: Sequence[Episode], job: ExplorationJob) -> Iterator[str]:
-    apps = {app.package: app for app in job.test}
-    for episode in episodes:
-        if not (app := apps.pop(episode.package, None)):
-            yield f"{episode.package} is not a test app, or is there twice"
-            continue
-        terms = {
-            "declared": app.declared,
-            "activities": list(app.activities),
-            "multilingual": app.multilingual,
-            "max_steps": job.steps,
-            "max_seconds": job.minutes * 60 if job.on_device else None,
-            "ceiling": ReplayDevice(app).ceiling() if isinstance(app, Recording) else None,
-        }
-        if not job.on_device:
-            terms |= {"sightings": [], "external": False}
-        yield from _differences(episode.package, {key: getattr(episode, key) for key in terms}, terms)
 
 
 def _differences(place: str, stored: Any, fresh: Any, tolerance: float = TOLERANCE) -> Iterator[str]:

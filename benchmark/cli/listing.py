@@ -1,14 +1,13 @@
 """List the choices of each config group. Choose one with GROUP=NAME.
 
-A method can run here as it stands, unless a line marked ! says what it lacks.
+A line marked ! says what a method lacks here. `bench check` also tries its models and devices.
 """
-
-import gc
 
 from benchmark.cli.arguments import Parser
 from benchmark.cli.printing import say
 from benchmark.errors import InputError, suggest
 from benchmark.sweeps.catalogue import Catalogue
+from benchmark.sweeps.requirements import missing_requirement
 
 
 def main(arguments: list[str]) -> int:
@@ -24,17 +23,6 @@ def main(arguments: list[str]) -> int:
         say(f"{group}=")
         for name in names:
             say(f"  {name:{max(map(len, names))}}  {catalogue.description(group, name)}")
-            if group == "method" and (lacking := _lack(name, catalogue)):
+            if group == "method" and (lacking := missing_requirement(catalogue.groups[group][name])):
                 say(f"  {'':{max(map(len, names))}}  ! {lacking}")
     return 0
-
-
-def _lack(name: str, catalogue: Catalogue) -> str | None:
-    # This is nearly all imports, which leave no garbage, and looking for some would add a fifth to the time.
-    gc.disable()
-    try:
-        from benchmark.sweeps.availability import lack
-
-        return lack(name, catalogue)
-    finally:
-        gc.enable()

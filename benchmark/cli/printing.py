@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from benchmark.figures import figure
+from benchmark.figures import figure, unit_of
 from benchmark.redaction import redact_text
 
 
@@ -50,8 +50,21 @@ def print_table(
     Console(width=None if sys.stdout.isatty() else 400).print(table)
 
 
-def print_scores(values: Mapping[str, float | None], intervals: Mapping[str, Sequence[float]], sign: str = "") -> None:
-    """A table for each metric, with a row for each IoU threshold where it has several."""
+def print_scores(
+    values: Mapping[str, float | None],
+    intervals: Mapping[str, Sequence[float]],
+    sign: str = "",
+    figures: Mapping[str, Any] | None = None,
+) -> None:
+    """A table for each metric, with a row for each IoU threshold where it has several. `figures` are a user's."""
+    figures = figures or {}
+    if theirs := [key for key in values if key in figures]:
+        rows = [
+            [key, figure(key, values[key], intervals.get(key), sign, figures[key]["unit"]), figures[key]["unit"]]
+            for key in theirs
+        ]
+        print_table("Your metrics [95% interval over apps]", ["figure", "value", "unit"], rows, left=(0, 2))
+        values = {key: value for key, value in values.items() if key not in figures}
     metrics: dict[str, dict[tuple[str, str], str]] = {}
     for key, value in values.items():
         metric, _, rest = key.rpartition("/")
@@ -75,7 +88,10 @@ def print_scores(values: Mapping[str, float | None], intervals: Mapping[str, Seq
             print_table(f"{metric}, {unit}", ["figure", "value"], rows)
 
 
-def print_rows(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
-    """A metric's own table, in which a float is a fraction."""
-    cells = [[figure(key, v) if v is None or isinstance(v, float) else v for key, v in row.items()] for row in rows]
-    print_table(title, list(rows[0]), cells)
+def print_rows(title: str, rows: Sequence[Mapping[str, Any]], figures: Mapping[str, Any] | None = None) -> None:
+    """A metric's own table. A float is a fraction, unless the `figures` of a user's metric say otherwise."""
+
+    def cell(key: str, value: Any) -> Any:
+        return figure(key, value, unit=unit_of(key, figures)) if isinstance(value, float | None) else value
+
+    print_table(title, list(rows[0]), [[cell(key, value) for key, value in row.items()] for row in rows])

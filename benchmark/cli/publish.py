@@ -10,6 +10,7 @@ from benchmark.cli.printing import say, warn
 from benchmark.cli.summary import print_boards
 from benchmark.cli.verify import print_verdicts
 from benchmark.errors import InputError
+from benchmark.sweeps.user_tasks import known_tasks
 
 
 def main(arguments: list[str]) -> int:
@@ -21,12 +22,13 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--training-data", default="", metavar="TEXT", help="all that it was trained or tuned on")
     parser.add_argument("--note", default="", metavar="TEXT", help="a remark to show in the row")
     parser.add_data()
+    parser.add_config_dirs()
     options = parser.parse_intermixed_args(arguments)
     runs, skipped = runs_to_publish(options.runs or [path for path in [Path("runs")] if path.is_dir()])
     warn(skipped)
     if not runs and not entries_in(options.to):
         raise InputError("There is no finished, scored run to publish. Give a folder that a run printed.")
-    boards = Leaderboards(options.to, Sources(options.data))
+    boards = Leaderboards(options.to, Sources(options.data), known_tasks(options.config_dir))
     submission = Submission(**{key: getattr(options, key) for key in ("authors", "code", "training_data", "note")})
     verdicts = boards.add(runs, submission)
     print_boards(boards.write())

@@ -10,6 +10,7 @@ from benchmark.cli.arguments import Parser
 from benchmark.cli.printing import print_rows, print_table, say, warn
 from benchmark.cli.summary import print_result
 from benchmark.runs import RunFolder
+from benchmark.sweeps.user_tasks import known_tasks
 
 
 def main(arguments: list[str]) -> int:
@@ -17,14 +18,16 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("run", type=Path, metavar="RUN", help="a run's folder")
     parser.add_data()
     parser.add_argument("--no-open", action="store_true", help="write the page without opening a browser")
+    parser.add_config_dirs()
     options = parser.parse_args(arguments)
     folder = RunFolder(options.run)
-    page = write_report(folder, Sources(options.data)).absolute()
+    page = write_report(folder, Sources(options.data), known_tasks(options.config_dir)).absolute()
     result = folder.read_result()
-    print_result(result)
+    print_result(result, known_tasks(options.config_dir))
     for metric, key in result.scores.items():
-        for name, rows in folder.scores(key)["tables"].items():
-            print_rows(f"{metric}: {name.replace('_', ' ')}", rows)
+        scores = folder.scores(key)
+        for name, rows in scores["tables"].items():
+            print_rows(f"{metric}: {name.replace('_', ' ')}", rows, scores.get("figures"))
     if result.label_matches:
         pairs = folder.scores(result.label_matches)["labels"]
         print_table(

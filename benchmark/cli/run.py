@@ -21,12 +21,17 @@ def main(arguments: list[str]) -> int:
     from benchmark.sweeps.launching import launch
     from benchmark.sweeps.overrides import command_line
     from benchmark.sweeps.planning import Sweep
+    from benchmark.sweeps.user_tasks import known_tasks
 
     sweep = Sweep(options.overrides, options.multirun, options.config_dir)
     sweep.check()
     warn(sweep.stand_ins())
     outcomes = launch(sweep)
-    print_outcomes(outcomes, command_line(argument for argument in arguments if argument.lstrip("+") != "force=true"))
+    print_outcomes(
+        outcomes,
+        command_line(argument for argument in arguments if argument.lstrip("+") != "force=true"),
+        known_tasks(options.config_dir),
+    )
     return _exit_code(outcomes)
 
 

@@ -1,7 +1,7 @@
 """What a run or a sweep prints when it ends."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from benchmark.boards.entries import Scored
 from benchmark.boards.ranking import Board, make_boards
@@ -9,20 +9,21 @@ from benchmark.boards.tables import board_table
 from benchmark.cli.printing import complain, print_scores, print_table, say, warn
 from benchmark.runs import Result, RunFolder
 from benchmark.sweeps.launching import Outcome
+from benchmark.tasks import Task, find_task
 from benchmark.types import Usage
 
 
-def print_outcomes(outcomes: Sequence[Outcome], command: str) -> None:
+def print_outcomes(outcomes: Sequence[Outcome], command: str, tasks: Mapping[str, Task]) -> None:
     results = [outcome.result for outcome in outcomes if outcome.result and not outcome.error]
     if len(outcomes) == 1 and results:
-        print_result(results[0])
+        print_result(results[0], tasks)
         say(f"\nRun: {outcomes[0].folder}")
         if (outcomes[0].folder / "pictures").is_dir():
             say(f"Pictures: {outcomes[0].folder / 'pictures'}")
     elif results:
         print_table("Jobs", ["job", "run"], [[outcome.label, outcome.folder] for outcome in outcomes], left=(0, 1))
         done = ((outcome.folder, outcome.result) for outcome in outcomes if outcome.result and not outcome.error)
-        print_boards(make_boards(Scored.of_run(RunFolder(folder), result) for folder, result in done))
+        print_boards(make_boards((Scored.of_run(RunFolder(folder), result) for folder, result in done), tasks))
     spent = Usage()
     for outcome in outcomes:
         spent.add(outcome.spent)
@@ -51,25 +52,29 @@ def print_boards(boards: Sequence[Board]) -> None:
     say("\n" + "\n".join(notes))
 
 
-def print_result(result: Result) -> None:
-    tested = f"{result.split} split, {result.samples} samples"
-    if result.task == "exploration":
-        tested = f"{result.samples} apps, {result.protocol} each"
-    data = f"{result.dataset}{' (synthetic)' * result.synthetic}, {tested}"
-    say(f"{result.method} on {data}{' (partial)' * (result.status == 'partial')}, seed {result.seed}")
+def print_result(result: Result, tasks: Mapping[str, Task]) -> None:
+    summary = find_task(result.task, tasks).summary(result)
+    data = f"{result.dataset} (synthetic)" if result.synthetic else result.dataset
+    tested = f"{summary.tested} (partial)" if result.status == "partial" else summary.tested
+    say(f"{result.method} on {data}, {tested}, seed {result.seed}")
     for role, model in result.models.items():
+        name = f"{model.name} (a stand-in)" if model.stand_in else model.name
         spent = f"; from cold {cost(result.cost[role])}" if role in result.cost else ""
-        say(f"{role}: {model.name}{' (a stand-in)' * model.stand_in}{spent}")
+        say(f"{role}: {name}{spent}")
     if result.training:
         say("trained: " + ", ".join(f"{key} {value}" for key, value in result.training.items()))
-    if result.scores and result.task == "detection":
-        labels = "by {name} at {threshold}".format(**result.embedder) if result.embedder else "by name"
-        cutoff = "none" if result.cutoff is None else f"{result.cutoff:.3g}"
-        say(f"{result.protocol} protocol; cut-off {cutoff}; labels matched {labels}")
-    print_scores(result.metrics, result.intervals)
+    if result.scores and summary.scoring:
+        say(summary.scoring)
+    print_scores(result.metrics, result.intervals, figures=result.figures)
 
 
 def cost(usage: Usage) -> str:
-    tokens = f", {usage.input_tokens + usage.output_tokens:,} tokens" * bool(usage.input_tokens)
-    dollars = ", price unknown" if usage.dollars is None else f", ${usage.dollars:.4f}" * bool(usage.dollars)
-    return f"{usage.calls:,} calls{tokens}, {usage.seconds:.0f} s{dollars}"
+    parts = [f"{usage.calls:,} calls"]
+    if usage.input_tokens:
+        parts.append(f"{usage.input_tokens + usage.output_tokens:,} tokens")
+    parts.append(f"{usage.seconds:.0f} s")
+    if usage.dollars is None:
+        parts.append("price unknown")
+    elif usage.dollars:
+        parts.append(f"${usage.dollars:.4f}")
+    return ", ".join(parts)

@@ -9,6 +9,7 @@ from benchmark.boards.sources import Sources
 from benchmark.boards.verification import Verdict
 from benchmark.cli.arguments import Parser
 from benchmark.cli.printing import say
+from benchmark.sweeps.user_tasks import known_tasks
 
 
 def main(arguments: list[str]) -> int:
@@ -16,8 +17,9 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("folder", nargs="?", type=Path, default=Path("leaderboards"), metavar="DIR")
     parser.add_argument("--strict", action="store_true", help="also fail on entries whose data is not here")
     parser.add_data()
+    parser.add_config_dirs()
     options = parser.parse_intermixed_args(arguments)
-    verdicts = Leaderboards(options.folder, Sources(options.data)).verify()
+    verdicts = Leaderboards(options.folder, Sources(options.data), known_tasks(options.config_dir)).verify()
     print_verdicts(verdicts)
     failing = {"failed", "unchecked"} if options.strict else {"failed"}
     return int(any(verdict.outcome in failing for verdict in verdicts))

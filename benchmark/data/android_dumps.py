@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from benchmark.android import Widget, activity_name
+from benchmark.android import activity_name
 from benchmark.data.views import MAX_TREE_BYTES, MAX_VIEWS, check_size, element_class
+from benchmark.interaction import Widget
 
 _RECORD = r"ActivityRecord\{[^\s{]+ u\d+ ([^\s/{}]+/[^\s{}]+)\}?(?: t(-?\d+))?"
 # Most specific first: with several displays or a split screen, more than one activity is resumed.
@@ -30,6 +31,7 @@ class Hierarchy(NamedTuple):
 
 
 def parse_foreground(dumpsys: str) -> Foreground:
+    """The activity in front, and those of its task, from the text of `dumpsys activity activities`."""
     found = next(filter(None, (pattern.search(dumpsys) for pattern in _FOREGROUND)), None)
     if not found:
         return Foreground("", ())

@@ -47,6 +47,8 @@ class ApkFile(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Apk(AndroidApp):
+    """An app as installable files, for a real device."""
+
     files: tuple[ApkFile, ...]
     """The base first. Empty for a bare manifest, which can be counted but not installed."""
     launcher: str

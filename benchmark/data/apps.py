@@ -12,6 +12,8 @@ from benchmark.types import App
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AndroidApp:
+    """An app that an explorer can be given: its store page, and the activities that it declares."""
+
     page: App
     """Its `id` is the package."""
     declared: int

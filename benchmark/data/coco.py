@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmark.data.assembly import INFO_FILE, Options, Report, assemble
+from benchmark.data.building import INFO_FILE, Options, Report, assemble
 from benchmark.data.categories import Id, MergedTruth, id_order, merge_categories
 from benchmark.data.coco_json import parse_truth
 from benchmark.data.dataset import Dataset, Skipped

@@ -22,6 +22,8 @@ DOMAINS = ("xr", "mobile", "web", "game")
 
 @dataclass(frozen=True)
 class DatasetInfo:
+    """What a data set is, and the terms on which it may be shown."""
+
     name: str
     synthetic: bool = False
     licence: str = ""
@@ -31,6 +33,8 @@ class DatasetInfo:
 
 
 class Skipped(NamedTuple):
+    """A file that a reader left out, and why."""
+
     path: str
     reason: str
 

@@ -58,7 +58,9 @@ def contact_sheet(dataset: Dataset, count: int = 12) -> Image.Image:
     draw = ImageDraw.Draw(sheet)
     for place, index in enumerate(chosen):
         x, y = _GAP + place % columns * step[0], _GAP + place // columns * step[1]
-        caption = "synthetic: " * dataset.info.synthetic + truth.images[index].file_name
+        caption = truth.images[index].file_name
+        if dataset.info.synthetic:
+            caption = f"synthetic: {caption}"
         try:
             sheet.paste(_thumbnail(dataset, index, cell), (x, y + _CAPTION))
         except SampleError:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from benchmark.data.assembly import INFO_FILE
+from benchmark.data.building import INFO_FILE
 from benchmark.data.coco_writing import coco_content
 from benchmark.data.dataset import Dataset
 from benchmark.data.images import read_header, read_image

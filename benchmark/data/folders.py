@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from benchmark.data.text import ASIAN_ENCODINGS, detect_encoding
 from benchmark.errors import InputError
 from benchmark.files import cache_root, digest
 
@@ -129,11 +130,11 @@ def _unpack(archive: Path, target: Path, limit: int) -> None:
 def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
     """The ordinary files of an archive, in one pass. Symbolic links and devices are never made."""
     if archive.suffix.lower() == ".zip":
-        with zipfile.ZipFile(archive) as zipped:
+        with zipfile.ZipFile(archive, metadata_encoding=_names_encoding(archive)) as zipped:
             for item in zipped.infolist():
                 if not item.filename.endswith(("/", "\\")) and not stat.S_ISLNK(item.external_attr >> 16):
                     with zipped.open(item) as content:
-                        yield _zipped_name(item), item.file_size, content
+                        yield item.filename, item.file_size, content
     else:
         with tarfile.open(archive) as tar:
             for member in tar:
@@ -143,9 +144,8 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
             tar.fileobj.read(2**20)
 
 
-def _zipped_name(item: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so."""
-    try:
-        return item.filename if item.flag_bits & 0x800 else item.filename.encode("cp437").decode()
-    except UnicodeError:
-        return item.filename
+def _names_encoding(archive: Path) -> str:
+    """Of the names that a zip does not mark as UTF-8. macOS writes UTF-8 all the same, and Windows its code page."""
+    with zipfile.ZipFile(archive) as zipped:
+        names = [item.orig_filename.encode("cp437") for item in zipped.infolist() if not item.flag_bits & 0x800]
+    return detect_encoding(b"\n".join(names), ("ascii", "utf-8", "cp437", *ASIAN_ENCODINGS))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from benchmark.data.assembly import Options, Report, assemble
+from benchmark.data.building import Options, Report, assemble
 from benchmark.data.categories import Id
 from benchmark.data.dataset import Dataset, Skipped
 from benchmark.data.folders import open_root, walk

@@ -8,10 +8,10 @@ from typing import Any
 
 from PIL.Image import Image
 
-from benchmark.android import Action, State, Widget
 from benchmark.data.apps import AndroidApp
 from benchmark.data.recordings import EVENT_KINDS
 from benchmark.files import write_atomically
+from benchmark.interaction import Action, State, Widget
 
 _EVENT_TYPES = {kind: name for name, kind in EVENT_KINDS.items()}
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmark.android import DIRECTIONS, KEYS, Action, Kind, State, Widget, activity_name
+from benchmark.android import KEYS, activity_name
 from benchmark.data.apps import AndroidApp, AppSet, marked_multilingual, require_apps
 from benchmark.data.dataset import DatasetInfo, Skipped
 from benchmark.data.folders import entries, open_root, walk
@@ -17,6 +17,7 @@ from benchmark.data.text import decode, parse_json, read_bytes
 from benchmark.data.views import MAX_TREE_BYTES, UnusableTree, bounds_of, corners_of, listed_children, text_of
 from benchmark.errors import InputError
 from benchmark.files import digest
+from benchmark.interaction import DIRECTIONS, Action, Kind, State, Widget
 from benchmark.origins import remembers_arguments
 from benchmark.types import App
 
@@ -40,6 +41,8 @@ class Transition(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Recording(AndroidApp):
+    """An app as the states and transitions that were recorded in it."""
+
     states: Mapping[str, State]
     transitions: Sequence[Transition]
     """In the order in which they were recorded, with repeats."""

@@ -5,13 +5,14 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmark.android import Action, Demonstration, State, Widget, activity_name
+from benchmark.android import activity_name
 from benchmark.data.folders import entries, open_root, walk
 from benchmark.data.rico import read_rico_trace, tree_views
 from benchmark.data.text import read_json
 from benchmark.data.views import MAX_TREE_BYTES, bounds_of, element_class, text_of
 from benchmark.errors import InputError
 from benchmark.files import digest
+from benchmark.interaction import Action, Demonstration, State, Widget
 
 _SIZE = 1440, 2560
 _MAX_TAP_POINTS = 5

@@ -67,7 +67,7 @@ class SimPage(_Strict):
     def lines(self) -> int:
         quiz = 1 + len(self.quiz.options) if self.quiz else 0
         parts = (self.fields, self.checks, self.switches, self.submit, self.buttons)
-        return bool(self.text) + quiz + sum(map(len, parts)) + 3 * bool(self.rows)
+        return bool(self.text) + quiz + sum(map(len, parts)) + (3 if self.rows else 0)
 
     @property
     def targets(self) -> list[str]:
@@ -85,6 +85,8 @@ class _File(_Strict):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SimApp(AndroidApp):
+    """A synthetic app, simulated from its YAML file."""
+
     pages: dict[str, SimPage]
     """The launcher's first."""
 

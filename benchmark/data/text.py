@@ -1,6 +1,5 @@
 """JSON, YAML and CSV, in the encodings and dialects that editors and spreadsheets save."""
 
-import codecs
 import csv
 import io
 import json
@@ -11,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import chardet
 import msgspec
 import yaml
 
@@ -19,6 +19,9 @@ from benchmark.types import normalise_label
 
 MAX_FILE_BYTES = 2**31
 MAX_YAML_BYTES = 2**20
+ASIAN_ENCODINGS = ("gb18030", "big5", "cp932", "cp949")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", *ASIAN_ENCODINGS)
+"""There is one single-byte encoding among them, since a short file such as "café" fits several."""
 _HEADER_ROWS = 20
 _FORMULA = tuple("=+-@\t\r")
 
@@ -38,12 +41,13 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
+def detect_encoding(data: bytes, among: Sequence[str]) -> str:
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among)["encoding"] or "utf-8"
+
+
 def decode(data: bytes) -> str:
-    """The text of UTF-8, UTF-16, UTF-32 or Windows-1252 bytes, with `\\n` line ends."""
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    """The text of bytes in one of `ENCODINGS`, with `\\n` line ends."""
+    text = data.decode(detect_encoding(data, ENCODINGS), errors="replace")
     # Ctrl-Z is the end-of-file mark that some Windows tools append.
     return text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
 

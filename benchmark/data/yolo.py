@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from benchmark.data.assembly import Options, Report, assemble
+from benchmark.data.building import Options, Report, assemble
 from benchmark.data.categories import Categories, MergedTruth, merge_categories
 from benchmark.data.dataset import Dataset, Skipped
 from benchmark.data.folders import entries, open_root, part_named, unwrap, walk
@@ -174,7 +174,7 @@ def _tails(path: str, base: Any) -> list[str]:
     start = max((at + 1 for at, part in enumerate(parts) if part == ".." or part[-1] in "/:"), default=0)
     # `valid/images` must not shrink to `images`, which may hold every part.
     last = len(parts) - (2 if len(parts) > 1 and part_named(parts[-2]) and parts[-1] == "images" else 1)
-    return ["/".join(parts[at:]) for at in range(start, last + 1)] or ["."] * (not parts)
+    return ["/".join(parts[at:]) for at in range(start, last + 1)] if parts else ["."]
 
 
 def _label_paths(image_file: str) -> list[str]:

@@ -1,16 +1,25 @@
-"""Real, replayed and simulated devices behind one protocol: observe, act, restart."""
+"""Platforms, and the devices on which they open apps: observe, act, restart."""
 
 from benchmark.devices.adb import AdbDevice
 from benchmark.devices.adb_server import AdbServer
-from benchmark.devices.device import Device, DeviceFault
+from benchmark.devices.android_platforms import AdbPlatform, ReplayPlatform, SimulatedPlatform
+from benchmark.devices.conformance import check_platform
+from benchmark.devices.device import AppCrash, Device, DeviceFault
+from benchmark.devices.platform import Platform
 from benchmark.devices.replay import ReplayDevice
 from benchmark.devices.simulated import SimulatedDevice
 
 __all__ = [
     "AdbDevice",
+    "AdbPlatform",
     "AdbServer",
+    "AppCrash",
     "Device",
     "DeviceFault",
+    "Platform",
     "ReplayDevice",
+    "ReplayPlatform",
     "SimulatedDevice",
+    "SimulatedPlatform",
+    "check_platform",
 ]

@@ -9,11 +9,12 @@ from contextlib import contextmanager, suppress
 
 from PIL import Image
 
-from benchmark.android import KEYS, Action, State
+from benchmark.android import KEYS
 from benchmark.data import Apk, parse_foreground, parse_hierarchy
 from benchmark.devices.adb_server import Link
 from benchmark.devices.device import DeviceFault, FailedCapture, Refusal, stroke
 from benchmark.devices.google_sign_in import GoogleSignIn
+from benchmark.interaction import Action, State
 
 CAPTURE_ATTEMPTS = 4
 UNICODE_KEYBOARD = "com.android.adbkeyboard/.AdbIME"
@@ -24,6 +25,8 @@ _INSTALL_SECONDS = 600
 
 
 class AdbDevice:
+    """One app on a phone or emulator."""
+
     def __init__(self, link: Link, app: Apk) -> None:
         self.link, self.app = link, app
         self.seen: dict[str, float] = {}

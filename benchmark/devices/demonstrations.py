@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from benchmark.android import Action, Demonstration, State
 from benchmark.data import SimApp
 from benchmark.devices.sim_layout import rows_shown
 from benchmark.devices.simulated import SimulatedDevice
+from benchmark.interaction import Action, Demonstration, State
 
 _TYPED = {
     "text": "Weekend plans",

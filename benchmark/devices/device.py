@@ -4,8 +4,8 @@ from typing import Literal, Protocol
 
 from PIL.Image import Image
 
-from benchmark.android import DIRECTIONS, Action, Point, State, Widget
 from benchmark.errors import SampleError
+from benchmark.interaction import DIRECTIONS, Action, Point, State, Widget
 
 Refusal = Literal["unsupported", "unrecorded"] | None
 MAX_TEXT = 1000
@@ -22,6 +22,10 @@ class FailedCapture(DeviceFault):
     """The screen could not be read, as happens while an animation runs."""
 
 
+class AppCrash(Exception):
+    """A device raises this from `act` when the app dies. The explorer is told, and the app is started again."""
+
+
 class Device(Protocol):
     """One app on one device."""
 
@@ -31,12 +35,12 @@ class Device(Protocol):
     def observe(self) -> State: ...
 
     def act(self, action: Action) -> Refusal:
-        """Take an action that `aim` has fitted to the latest state, or say why it can't be taken."""
+        """Take an action that `resolve_target` has fitted to the latest state, or say why it can't be taken."""
 
     def screenshot(self) -> Image | None: ...
 
 
-def aim(action: Action, state: State) -> Action | None:
+def resolve_target(action: Action, state: State) -> Action | None:
     """The action with its widget as it now is, or None if it is not possible on this screen."""
     kind, widget = action.kind, action.widget
     if kind in ("back", "restart", "wait"):

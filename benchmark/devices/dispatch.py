@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from benchmark.android import KEYS, Action, Point, State, Widget
+from benchmark.android import KEYS
 from benchmark.devices.device import stroke
+from benchmark.interaction import Action, Point, State, Widget
 
 TOUCH_SLOP = 24
 """Pixels that a finger travels before a list takes it for a scroll: Android's 8 dp on a 1080-pixel screen."""

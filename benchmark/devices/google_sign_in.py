@@ -2,9 +2,9 @@
 
 import re
 
-from benchmark.android import Action, State, Widget
 from benchmark.devices.adb_server import Link
 from benchmark.devices.device import DeviceFault
+from benchmark.interaction import Action, State, Widget
 
 _OFFER = re.compile(r"\b(sign|log|continue|connect).{0,12}\b(with|using|via) google\b|google_?(sign|log)_?in", re.I)
 _CONSENT = re.compile(r"continue|agree|allow", re.I)

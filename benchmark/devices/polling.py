@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from benchmark.android import Episode
 from benchmark.devices.adb import AdbDevice
 from benchmark.devices.device import DeviceFault
+from benchmark.interaction import Episode
 
 
 @contextmanager

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 
 from PIL import Image
 
-from benchmark.android import Action, State
 from benchmark.data import Recording
 from benchmark.data.images import read_image
 from benchmark.devices.device import Refusal
 from benchmark.devices.dispatch import Event, Focus, event_of
 from benchmark.errors import SampleError
+from benchmark.interaction import Action, State
 
 
 class ReplayDevice:

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from benchmark.android import Bounds, State, Widget
 from benchmark.data import SimApp
 from benchmark.data.sim_apps import SimPage
+from benchmark.interaction import Bounds, State, Widget
 
 SIZE = WIDTH, HEIGHT = 1080, 1920
 LINE = 144

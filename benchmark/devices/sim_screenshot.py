@@ -5,7 +5,7 @@ from functools import cache
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from benchmark.android import State, Widget
+from benchmark.interaction import State, Widget
 
 _INK, _FAINT = "#202124", "#dadce0"
 

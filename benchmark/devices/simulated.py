@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from PIL.Image import Image
 
-from benchmark.android import KEYS, Action, State
+from benchmark.android import KEYS
 from benchmark.data import SimApp
 from benchmark.data.sim_apps import SimPage
 from benchmark.devices.device import Refusal, stroke
@@ -21,6 +21,7 @@ from benchmark.devices.sim_layout import (
     rows_shown,
 )
 from benchmark.devices.sim_screenshot import draw_state
+from benchmark.interaction import Action, State
 
 SIMULATION_VERSION = 1
 """Raise this when a change to simulation, replay or dispatch changes any episode."""

@@ -1,5 +1,6 @@
 """Scores for predicted boxes, as pure functions of arrays. docs/metrics.md defines each one."""
 
+from benchmark.figures import Figure
 from benchmark.metrics.activity_coverage import ActivityCoverage
 from benchmark.metrics.breakdown import ErrorBreakdown, ErrorKinds, error_kinds
 from benchmark.metrics.case import Case
@@ -11,7 +12,7 @@ from benchmark.metrics.interactables import Interactability, Semantics, best_cut
 from benchmark.metrics.labels import LabelMatches, match_labels
 from benchmark.metrics.matching import iou
 from benchmark.metrics.retrieval import Query, Retrieval
-from benchmark.metrics.scores import Measurement, Metric, Scores
+from benchmark.metrics.scores import Measurement, Metric, Scores, mean_over_apps
 
 OWN_METRICS: dict[str, type] = {
     metric.name: metric
@@ -29,6 +30,7 @@ __all__ = [
     "ElementAP",
     "ErrorBreakdown",
     "ErrorKinds",
+    "Figure",
     "IgeCoverage",
     "Interactability",
     "LabelMatches",
@@ -46,5 +48,6 @@ __all__ = [
     "expected_coverage",
     "iou",
     "match_labels",
+    "mean_over_apps",
     "simulated_coverage",
 ]

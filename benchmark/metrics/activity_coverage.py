@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.android import Episode
 from benchmark.errors import InputError, suggest
+from benchmark.interaction import Episode
 from benchmark.metrics.bootstrap import MIN_APPS, draw_weights, expanded_percentiles, ratio
-from benchmark.metrics.comparison import Comparison
+from benchmark.metrics.comparison import Comparison, Resampled, paired
 from benchmark.metrics.scores import Draws, Figures, Scores, plain, table
 
 TIME_POINTS = 100
@@ -61,19 +61,16 @@ class ActivityCoverage:
         ]
         if not shared or terms[0] != terms[1]:
             raise InputError("The two runs differ in their apps or budget. Compare runs on the same data and budget.")
-        columns = _per_app(first), _per_app(second)
-        before, drawn, warnings = self._measure(first, columns[0], draws)
-        after, redrawn, _ = self._measure(second, columns[1], draws)
-        intervals: dict[str, tuple[float, float]] = {}
-        for (apps, old), (_, new) in zip(drawn, redrawn, strict=True):
-            intervals |= expanded_percentiles({key: new[key] - old[key] for key in old.keys() & new.keys()}, apps)
-        if len(shared) < max(len(a), len(b)):
-            warnings.append(f"Only the {len(shared)} apps that both runs scored are compared.")
-        x, y = (side["area" if self.rank_by == "area" else "coverage"] for side in columns)
-        rows = table({"app": shared, "a": x, "b": y, "difference": y - x})
-        differences = {key: plain(after[key] - value) for key, value in before.items() if key in after}
-        ranked = [rows[index] for index in np.argsort(-np.abs(y - x).round(12), kind="stable")]
-        return Comparison(differences, dict(sorted(intervals.items())), ranked, warnings)
+
+        def resampled(episodes: Sequence[Episode]) -> Resampled:
+            columns = _per_app(episodes)
+            values, drawn, warnings = self._measure(episodes, columns, draws)
+            headlines = columns["area" if self.rank_by == "area" else "coverage"]
+            return Resampled(values, drawn, {"app": shared}, headlines, warnings)
+
+        fewer = len(shared) < max(len(a), len(b))
+        warnings = [f"Only the {len(shared)} apps that both runs scored are compared."] if fewer else []
+        return paired(resampled(first), resampled(second), warnings)
 
     def _measure(
         self, episodes: Sequence[Episode], columns: Figures, draws: int

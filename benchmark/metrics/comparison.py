@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmark.errors import InputError
 from benchmark.metrics.bootstrap import draw_apps, expanded_percentiles
 from benchmark.metrics.case import Case
-from benchmark.metrics.scores import Metric, Row, plain, table
+from benchmark.metrics.scores import Figures, Metric, Row, plain, table
 from benchmark.types import Truth, normalise_label
 
 
@@ -25,8 +28,54 @@ class Comparison:
     warnings: list[str]
 
 
+@dataclass
+class Resampled:
+    """One run's figures, in the form in which any metric's can be paired with another run's."""
+
+    values: Mapping[str, float | None]
+    draws: Sequence[tuple[int, Figures]]
+    """For each group of apps, its size and its figures in each draw. Runs on the same apps share the draws."""
+    apps: Mapping[str, Collection]
+    """The first columns of a table of the apps, or none."""
+    headlines: NDArray[np.float64] | None
+    """Each app's headline figure."""
+    warnings: Sequence[str] = ()
+
+    @classmethod
+    def of_scores(cls, scores: Mapping[str, Any]) -> Resampled:
+        """From stored scores, which keep the draws of the headline alone."""
+        headline, drawn, rows = scores["headline"], scores.get("draws"), scores["tables"].get("apps", [])
+        draws = [(drawn["apps"], {headline: np.array(drawn["values"], dtype=np.float64)})] if drawn else []
+        column = headline.rpartition("/")[2]
+        if not (rows and {"app", column} <= rows[0].keys()):
+            return cls(scores["values"], draws, {}, None, scores["warnings"])
+        headlines = np.array([row[column] for row in rows], dtype=np.float64)
+        return cls(scores["values"], draws, {"app": [row["app"] for row in rows]}, headlines, scores["warnings"])
+
+
+def paired(a: Resampled, b: Resampled, warnings: Sequence[str] = ()) -> Comparison:
+    """b minus a in each draw of the apps, so that what the two share cancels out of the intervals."""
+    differences = {
+        key: None if old is None or (new := b.values[key]) is None else plain(new - old)
+        for key, old in a.values.items()
+        if key in b.values
+    }
+    intervals: dict[str, tuple[float, float]] = {}
+    for (apps, before), (_, after) in zip(a.draws, b.draws, strict=False):
+        intervals |= expanded_percentiles({key: after[key] - before[key] for key in before if key in after}, apps)
+    rows = []
+    if a.headlines is not None and b.headlines is not None:
+        moves = b.headlines - a.headlines
+        unsorted = table({**a.apps, "a": a.headlines, "b": b.headlines, "difference": moves})
+        # NaN sorts last, so apps without a headline end the list.
+        rows = [unsorted[index] for index in np.argsort(-np.abs(moves).round(12), kind="stable")]
+    shared = [text for text in a.warnings if text in b.warnings]
+    own = [f"{side}: {text}" for side, one in (("a", a), ("b", b)) for text in one.warnings if text not in shared]
+    return Comparison(differences, intervals, rows, [*shared, *own, *warnings])
+
+
 def compare(metric: Metric, a: Case, b: Case, draws: int = 1000) -> Comparison:
-    """Score both cases on the same draws of the apps, so that what they share cancels out of the intervals."""
+    """How case b differs from case a under the metric, on the same draws of the apps."""
     if part := _first_difference(a.truth, b.truth):
         raise InputError(
             f"The two runs have different truth (their {part} differ). Compare runs on the same data, split and limit."
@@ -34,30 +83,17 @@ def compare(metric: Metric, a: Case, b: Case, draws: int = 1000) -> Comparison:
     if len({frozenset(map(normalise_label, case.context_categories)) for case in (a, b)}) > 1:
         raise InputError("The two runs have different context categories. Compare runs on the same data and split.")
     weights, reasons = draw_apps(a, draws)
-    first, second = metric.measure(a), metric.measure(b)
 
-    before, after = first.values(a), second.values(b)
-    differences = {
-        key: None if old is None or (new := after[key]) is None else plain(new - old) for key, old in before.items()
-    }
-    intervals = {}
-    if weights is not None:
-        drawn = first.figures(weights)
-        moves = {key: rows - drawn[key] for key, rows in second.figures(weights).items()}
-        intervals = expanded_percentiles(moves, len(a.app_ids))
+    def resampled(case: Case) -> Resampled:
+        measured, apps = (
+            metric.measure(case),
+            dict[str, Collection]({"app": case.app_ids, "images": np.bincount(case.app)}),
+        )
+        drawn = [] if weights is None else [(len(case.app_ids), measured.figures(weights))]
+        headlines = measured.summary(None)[metric.headline] if any(case.app_ids) else None
+        return Resampled(measured.values(case), drawn, apps, headlines, measured.warnings)
 
-    apps = []
-    if any(a.app_ids):
-        x, y = first.summary(None)[metric.headline], second.summary(None)[metric.headline]
-        rows = table({"app": a.app_ids, "images": np.bincount(a.app), "a": x, "b": y, "difference": y - x})
-        # NaN sorts last, so apps without a headline end the list.
-        apps = [rows[index] for index in np.argsort(-np.abs(y - x).round(12), kind="stable")]
-
-    shared = [text for text in first.warnings if text in second.warnings]
-    own = [
-        f"{side}: {text}" for side, one in (("a", first), ("b", second)) for text in one.warnings if text not in shared
-    ]
-    return Comparison(differences, intervals, apps, shared + own + reasons)
+    return paired(resampled(a), resampled(b), reasons)
 
 
 def _first_difference(a: Truth, b: Truth) -> str | None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from benchmark.errors import InputError
 from benchmark.metrics.bootstrap import draw_weights, expanded_percentiles
-from benchmark.metrics.comparison import Comparison
+from benchmark.metrics.comparison import Comparison, Resampled, paired
 from benchmark.metrics.scores import Draws, Figures, Scores, plain, table
 
 TOP, DEPTH = 5, 10
@@ -51,18 +51,17 @@ class Retrieval:
         """How b differs from a, on the same draws of the apps."""
         if [query[:3] for query in a] != [query[:3] for query in b]:
             raise InputError("The two runs differ in their screens or classes. Compare runs on the same data.")
-        first, second = self._per_query(a), self._per_query(b)
-        moves = {key: second[key] - first[key] for key in (self.headline, f"{self.name}/{_NDCG}")}
         apps, weights, warnings = _drawn(a, draws)
         own = np.searchsorted(apps, [query.app for query in a])
-        x, y = (np.bincount(own, side[self.headline]) / np.bincount(own) for side in (first, second))
-        rows = table({"app": apps, "a": x, "b": y, "difference": y - x})
-        return Comparison(
-            {key: plain(column.mean()) for key, column in moves.items()},
-            {} if weights is None else expanded_percentiles(_means(moves, weights), len(apps)),
-            [rows[index] for index in np.argsort(-np.abs(y - x).round(12), kind="stable")],
-            warnings,
-        )
+
+        def resampled(queries: Sequence[Query]) -> Resampled:
+            every = self._per_query(queries)
+            columns = {key: every[key] for key in (self.headline, f"{self.name}/{_NDCG}")}
+            drawn = [] if weights is None else [(len(apps), _means(columns, weights))]
+            headlines = np.bincount(own, columns[self.headline]) / np.bincount(own)
+            return Resampled({key: column.mean() for key, column in columns.items()}, drawn, {"app": apps}, headlines)
+
+        return paired(resampled(a), resampled(b), warnings)
 
     def _per_query(self, queries: Sequence[Query]) -> Figures:
         """A place that is left empty is a miss."""

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from benchmark.metrics.bootstrap import Weights, draw_apps, expanded_percentiles
+from benchmark.metrics.bootstrap import Weights, draw_apps, draw_weights, expanded_percentiles
 from benchmark.metrics.case import Case
 
 SCORING_VERSION = 2
@@ -91,6 +91,27 @@ class Metric(Protocol):
                 key: curve.round(12).tolist() for key, curve in measured.curves.items() if not np.isnan(curve).any()
             },
         )
+
+
+def mean_over_apps(apps: Sequence[str], per_app: Mapping[str, ArrayLike], headline: str, draws: int = 1000) -> Scores:
+    """The scores of a metric whose figures are means over apps, with the intervals and draws that all metrics share.
+
+    Args:
+        apps: The apps' ids, in sorted order.
+        per_app: For each figure's key, one value for each app.
+        headline: The key of the figure to rank by.
+        draws: How often the apps are resampled. With 0, or fewer than five apps, there are no intervals.
+    """
+    columns = {key: np.asarray(values, dtype=np.float64) for key, values in per_app.items()}
+    weights, reasons = draw_weights(len(apps), draws)
+    drawn = {} if weights is None else {key: weights @ column / len(apps) for key, column in columns.items()}
+    return Scores(
+        values={key: plain(column.mean()) for key, column in columns.items()},
+        intervals=expanded_percentiles(drawn, len(apps)) if drawn else {},
+        draws=Draws.of(len(apps), drawn[headline]) if drawn else None,
+        warnings=reasons,
+        tables={"apps": table({"app": apps, **columns})},
+    )
 
 
 def plain(value: float) -> float | None:

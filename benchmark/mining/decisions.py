@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from benchmark.data.text import decode, read_bytes
 from benchmark.errors import InputError
-from benchmark.files import naming, write_atomically
+from benchmark.files import errors_named_after, write_atomically
 
 Verdict = Literal["valid", "partial", "overlaid", "duplicate", "other"]
 
@@ -62,7 +62,7 @@ class DecisionLog:
         if not self._appendable:
             write_atomically(self.path, "".join(map(_line, lines)))
         self._appendable = False
-        with naming(self.path), self.path.open("ab") as file:
+        with errors_named_after(self.path), self.path.open("ab") as file:
             file.write(_line(decision).encode())
             file.flush()
             os.fsync(file.fileno())

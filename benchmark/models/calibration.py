@@ -24,6 +24,8 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Calibration:
+    """An embedder's label-match threshold, and how well it parts the known pairs of labels."""
+
     threshold: float
     chosen_on: Agreement
     held_out: Agreement

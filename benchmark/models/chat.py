@@ -37,6 +37,8 @@ class TextRequest:
 
 
 class ChatModel(ModelClient, ABC):
+    """A model that fills in forms about pictures with `ask`, and writes plain text with `write`."""
+
     role = "lmm"
 
     def __init__(

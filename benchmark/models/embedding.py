@@ -22,6 +22,8 @@ MAX_TEXT_LENGTH = 1000
 
 
 class Embedder(ModelClient, ABC):
+    """A model that turns texts into vectors, by which labels are matched."""
+
     role = "embedder"
 
     def __init__(self, name: str, identity: dict[str, Any], threshold: float | None, batch_size: int) -> None:

@@ -1,15 +1,16 @@
 """A chat model behind an OpenAI-compatible endpoint."""
 
 import json
+import threading
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cachetools import LRUCache, cachedmethod
 from PIL.Image import Image
 
 from benchmark.errors import InputError, SampleError, StopRun
 from benchmark.models.chat import ChatModel, Request, TextRequest
 from benchmark.models.endpoint import Endpoint
-from benchmark.models.recent import Recent
 from benchmark.models.replies import LEAD, parse_reply, without
 from benchmark.types import Usage
 
@@ -69,7 +70,7 @@ class HostedChat(ChatModel):
         self.max_dollars, self.send_seed, self.send_schema = max_dollars, send_seed, send_schema
         self.unsupported_keywords, self.image_detail = list(unsupported_keywords), image_detail
         self.parameters = {max_tokens_field: max_tokens, **(extra_body or {})}
-        self._urls: Recent[str] = Recent(8 * concurrency)
+        self._urls, self._urls_lock = LRUCache[str, str](8 * concurrency), threading.Lock()
         identity = {
             "endpoint": self.endpoint.base_url,
             "model": str(model),
@@ -116,9 +117,10 @@ class HostedChat(ChatModel):
             ]
         raise SampleError(f"{self.name}'s reply was invalid, also after a repair: {problem}", "invalid", replies)
 
+    @cachedmethod(lambda self: self._urls, key=lambda self, image, digest: digest, lock=lambda self: self._urls_lock)
     def _data_url(self, image: Image, digest: str) -> str:
         """A scene is sent with most of its calls, and encoding it takes longer than the rest of a call's own work."""
-        return self._urls.get(digest, lambda: self.vision.data_url(image))
+        return self.vision.data_url(image)
 
     def _text(self, request: TextRequest, usage: Usage) -> str:
         return self._complete([{"role": "user", "content": request.prompt}], request, usage)

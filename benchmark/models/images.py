@@ -16,6 +16,7 @@ BOX_FORMATS = ("xyxy_pixels", "xyxy_1000", "yxyx_1000")
 
 
 def pixel_digest(image: Image.Image) -> str:
+    """The SHA-256 of an image's mode, size and pixels."""
     hashed = hashlib.sha256(f"{image.mode}{image.size}".encode())
     hashed.update(image.tobytes())
     return hashed.hexdigest()

@@ -12,13 +12,13 @@ from benchmark.errors import SampleError
 from benchmark.models.chat import ChatModel, Request, TextRequest
 from benchmark.models.client import counted
 from benchmark.models.hub import Checkpoint
-from benchmark.models.interview import Interview
+from benchmark.models.local.interview import Interview
 from benchmark.models.replies import parse_reply
 from benchmark.types import Usage
 
 if TYPE_CHECKING:
-    from benchmark.models.decoding import Decoder
-    from benchmark.models.writing import Writer
+    from benchmark.models.local.decoding import Decoder
+    from benchmark.models.local.plain_text import Writer
 
 DECODING_VERSION = 1
 """Raise this when a change to interviews or decoding changes answers, so that cached ones are not reused."""
@@ -26,6 +26,8 @@ SMALL_MODELS = ("SmolVLM-256M", "SmolVLM-500M", "SmolVLM2-256M", "SmolVLM2-500M"
 
 
 class LocalChat(ChatModel):
+    """A transformers chat model in this process, by its name on the hub or its folder."""
+
     def __init__(
         self,
         model: str = "HuggingFaceTB/SmolVLM-256M-Instruct",
@@ -51,13 +53,13 @@ class LocalChat(ChatModel):
 
     @cached_property
     def _decoder(self) -> Decoder:
-        from benchmark.models.decoding import Decoder
+        from benchmark.models.local.decoding import Decoder
 
         return Decoder(self.checkpoint, self.processor)
 
     @cached_property
     def _writer(self) -> Writer:
-        from benchmark.models.writing import Writer
+        from benchmark.models.local.plain_text import Writer
 
         return Writer(self._decoder)
 
@@ -70,7 +72,7 @@ class LocalChat(ChatModel):
     def _reply(self, request: Request, usage: Usage) -> list[str]:
         import torch
 
-        from benchmark.models.decoding import Prefix
+        from benchmark.models.local.decoding import Prefix
 
         interview = Interview("\n\n".join(filter(None, [request.system, request.prompt])), request.schema)
         images = [self.vision.shown(image) for image in request.images]

@@ -39,6 +39,8 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 
 class RunFolder:
+    """The files of one run."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.samples = SampleLog(path / "samples.jsonl", Sample)
@@ -59,12 +61,15 @@ class RunFolder:
             raise InputError(f"{self.path} is not a run: it has no result.json. Give a folder that a run printed.")
         stored = _read(path)
         try:
-            return Result.model_validate(stored)
+            result = Result.model_validate(stored)
         except ValidationError as error:
             fault = error.errors()[0]
             raise InputError(f"{path}, {fault['loc'][0]}: {fault['msg']}. Run its command again.") from None
+        result._folder = self.path.absolute()
+        return result
 
     def write_result(self, result: Result) -> None:
+        result._folder = self.path.absolute()
         write_json(self.path / "result.json", redact(result.model_dump(mode="json")))
 
     def write_config(self, config: Mapping[str, Any]) -> None:

@@ -1,16 +1,19 @@
 """`result.json`: what a run was, and what it scored."""
 
+import html
 import platform
 import subprocess
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PrivateAttr
 
+from benchmark.errors import InputError
+from benchmark.figures import figure, own_unit
 from benchmark.runs.samples import Record, cold_cost, cold_seconds
 from benchmark.types import Usage
 
@@ -27,6 +30,8 @@ class ModelUsed(BaseModel):
 
 
 class Result(BaseModel):
+    """A run's status, scores, cost and provenance, as in `result.json`. Fractions are from 0 to 1."""
+
     format_version: int = FORMAT_VERSION
     id: str
     status: Literal["unfinished", "complete", "partial", "failed"]
@@ -74,6 +79,36 @@ class Result(BaseModel):
     provenance: dict[str, Any] = {}
     identity: str = ""
     """The id that the run would get if it were new. It is empty until a run of the first release is taken up again."""
+    figures: dict[str, dict[str, Any]] = {}
+    """The name, unit and direction of each figure of a user's metric."""
+
+    _folder: Path | None = PrivateAttr(None)
+
+    @property
+    def folder(self) -> Path:
+        """The run's folder."""
+        if self._folder is None:
+            raise InputError(f"The result {self.id} was not read from a run's folder, nor written to one.")
+        return self._folder
+
+    def _repr_html_(self) -> str:
+        """Each metric's headline, and then every figure, for a notebook."""
+        data = f"{self.dataset} (synthetic)" if self.synthetic else self.dataset
+        title = f"{self.method} on {data}, {self.samples} samples, seed {self.seed}, {self.status}"
+        stand_ins = [f"{model.name} is a stand-in." for model in self.models.values() if model.stand_in]
+
+        def table(keys: Iterable[str]) -> str:
+            rows = []
+            for key in keys:
+                unit = self.figures[key]["unit"] if key in self.figures else None
+                shown = figure(key, self.metrics.get(key), self.intervals.get(key), unit=unit)
+                cells = (key, shown, own_unit(key) if unit is None else unit)
+                rows.append(f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in cells)}</tr>")
+            return f"<table><tr><th>figure</th><th>value [95% interval]</th><th>unit</th></tr>{''.join(rows)}</table>"
+
+        notes = "".join(f"<p>{html.escape(text)}</p>" for text in (*stand_ins, *self.warnings))
+        details = f"<details><summary>Every figure</summary>{table(self.metrics)}</details>"
+        return f"<p><b>{html.escape(title)}</b></p>{table(self.headlines.values())}{details}{notes}"
 
     def add_samples(self, samples: Sequence[Record], whole: bool) -> None:
         """Take in the samples' cost and failures. `whole` says that they are all of the test set."""
@@ -86,6 +121,7 @@ class Result(BaseModel):
         self.scores[name] = key
         self.headlines[name] = scores["headline"]
         self.metrics |= scores["values"]
+        self.figures = self.figures | scores.get("figures", {})
         self.intervals |= {figure: (low, high) for figure, (low, high) in scores["intervals"].items()}
         self.warnings += [warning for warning in scores["warnings"] if warning not in self.warnings]
 

@@ -8,9 +8,9 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from benchmark.android import Episode
 from benchmark.errors import InputError
-from benchmark.files import naming, write_atomically
+from benchmark.files import errors_named_after, write_atomically
+from benchmark.interaction import Episode
 from benchmark.redaction import redact_text
 from benchmark.types import Detection, Usage
 
@@ -85,7 +85,7 @@ class SampleLog(Generic[R]):
         return samples
 
     def append(self, sample: R) -> None:
-        with naming(self.path), self.path.open("a", encoding="ascii", newline="\n") as file:
+        with errors_named_after(self.path), self.path.open("a", encoding="ascii", newline="\n") as file:
             file.write(sample.line())
             file.flush()
             os.fsync(file.fileno())

@@ -3,13 +3,17 @@
 import importlib
 import inspect
 import json
-import re
+import operator
 import types
 import typing
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from benchmark.data import AppSet, Dataset
 from benchmark.errors import InputError, suggest
@@ -19,6 +23,8 @@ from benchmark.sweeps.nested_cutoff import with_cutoff
 
 HARNESS_KEYS = {"cutoff", "cutoff_chosen_for", "pace"}
 """Keys of a method's file that the harness reads, and the method's class is not given."""
+OBJECT = "_object_"
+"""The key of a node that stands for an object from Python."""
 WORDS = {
     int: "a whole number",
     float: "a number",
@@ -34,6 +40,14 @@ class Builder:
 
     def __init__(self) -> None:
         self._shared: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        self._objects: list[Any] = []
+
+    def node_for(self, given: object) -> dict[str, Any]:
+        """A node of config from which this builder gives that very object."""
+        if not any(one is given for one in self._objects):
+            self._objects.append(given)
+        number = next(at for at, one in enumerate(self._objects) if one is given)
+        return {OBJECT: f"{type(given).__module__}.{type(given).__qualname__}", "number": number}
 
     def build(self, node: Any, key: str) -> Any:
         """The value, with every mapping that has a `_target_` replaced by what that makes of its other keys."""
@@ -41,6 +55,8 @@ class Builder:
             return [self.build(part, key) for part in node]
         if not isinstance(node, Mapping):
             return node
+        if OBJECT in node:
+            return self._objects[node["number"]]
         if "_target_" not in node:
             return {name: self.build(part, f"{key}.{name}") for name, part in node.items()}
         name = json.dumps(node, sort_keys=True, default=str)
@@ -70,8 +86,10 @@ class Builder:
         return made, arguments
 
 
-def method_from(node: Mapping[str, Any], builder: Builder) -> tuple[Any, dict[str, Any]]:
-    """A method, and the arguments that it was given."""
+def method_from(node: Mapping[str, Any], builder: Builder) -> tuple[Any, dict[str, Any] | None]:
+    """A method, and the arguments that it was given, unless it came as an object."""
+    if OBJECT in node:
+        return builder.build(node, "method"), None
     return builder.with_arguments({key: value for key, value in node.items() if key not in HARNESS_KEYS}, "method")
 
 
@@ -115,10 +133,13 @@ def typed(value: Any, hint: Any, key: str) -> Any:
     kinds = typing.get_args(hint) if typing.get_origin(hint) in (typing.Union, types.UnionType) else (hint,)
     if not all(kind in WORDS for kind in kinds) or type(value) in kinds:
         return value
-    if isinstance(value, str) and Path not in kinds and re.fullmatch(r"\s*-?\d{1,18}(\.\d+)?\s*", value):
-        return typed(float(value) if "." in value else int(value), hint, key)
-    number = type(value) in (int, float)
-    for kind, fits in ((float, number), (Path, isinstance(value, str)), (str, number)):
-        if kind in kinds and fits:
-            return kind(value)
+    # pydantic would read 1 as true and true as 1, and either is more likely a slip.
+    if convertible := tuple(kind for kind in kinds if kind is not bool and not isinstance(value, bool)):
+        with suppress(ValidationError):
+            return _adapter(convertible).validate_python(value)
     raise InputError(f"{key}: {value} is not {' or '.join(WORDS[kind] for kind in kinds)}.")
+
+
+@cache
+def _adapter(kinds: tuple[type, ...]) -> TypeAdapter[Any]:
+    return TypeAdapter(reduce(operator.or_, kinds), config=ConfigDict(coerce_numbers_to_str=True))

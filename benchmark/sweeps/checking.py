@@ -34,7 +34,7 @@ def _findings(jobs: list[Job]) -> Iterator[Checked]:
     tried, bad_keys = set(), set()
     for job in jobs:
         yield from _method(job)
-        text_only = isinstance(job, ExplorationJob)
+        text_only = not job.shows_pictures
         for model in _models(job):
             key = (model.endpoint.base_url, model.endpoint.api_key_env) if isinstance(model, HostedChat) else None
             name = digest([model.identity, key, text_only])

@@ -6,7 +6,7 @@ from typing import Any
 from benchmark.data import Dataset, make_split
 from benchmark.errors import InputError
 from benchmark.metrics import Metric
-from benchmark.sweeps.building import Builder, typed
+from benchmark.sweeps.building import OBJECT, Builder, typed
 from benchmark.sweeps.composition import JobConfig
 from benchmark.tasks import DetectionJob, Scorer, TrainingData
 from benchmark.types import Trainable
@@ -49,7 +49,7 @@ def _borrowed_cutoff(job: DetectionJob, origin: Any) -> list[str]:
 
 
 def make_scorer(config: JobConfig, builder: Builder) -> Scorer:
-    built = {name: builder.with_arguments(node, f"metric.{name}") for name, node in config["metric"].items()}
+    built = {name: _metric(node, builder, f"metric.{name}") for name, node in config["metric"].items()}
     for name, (metric, _) in built.items():
         if not isinstance(metric, Metric):
             raise InputError(f"metric={name} does not score boxes. `bench list metric` shows those that do.")
@@ -59,6 +59,11 @@ def make_scorer(config: JobConfig, builder: Builder) -> Scorer:
         (builder.build(config["embedder"], "embedder") or None) if needed else None,
         {name: settings for name, (_, settings) in built.items()},
     )
+
+
+def _metric(node: Mapping[str, Any], builder: Builder, key: str) -> tuple[Any, dict[str, Any]]:
+    """A metric and its settings. Those of an object are left for the scorer to find."""
+    return (builder.build(node, key), {}) if OBJECT in node else builder.with_arguments(node, key)
 
 
 def _dataset(config: JobConfig, builder: Builder, key: str) -> Dataset:

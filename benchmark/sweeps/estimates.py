@@ -32,12 +32,8 @@ def estimate(jobs: Sequence[Job]) -> list[Estimate]:
     for job in jobs:
         inputs, pending, tried = job.inputs(), job.pending(), trials[job.seedless_id]
         chats = [model for model in job.models if isinstance(model, ChatModel)]
-        # A model that does not sample gives every seed the same replies, except to an explorer.
-        seed = (
-            None
-            if all(chat.temperature == 0 for chat in chats) and job.about().get("task") != "exploration"
-            else job.seed
-        )
+        seed_matters = job.seed_changes_prompts or any(chat.temperature != 0 for chat in chats)
+        seed = job.seed if seed_matters else None
         answered = coming[job.seedless_id, seed] | {one.input for at, one in tried if seed in (None, at)}
         new = min(pending, len(set(inputs) - answered)) if chats else 0
         coming[job.seedless_id, seed].update(inputs)
@@ -51,7 +47,8 @@ def estimate(jobs: Sequence[Job]) -> list[Estimate]:
             calls = usage.calls * new / len(samples)
             dollars = chats[0].price_of(usage)
             dollars = dollars and dollars * new / len(samples)
-        estimates.append(Estimate(len(inputs), len(inputs) - pending, (pending - new) * bool(chats), calls, dollars))
+        cached = pending - new if chats else 0
+        estimates.append(Estimate(len(inputs), len(inputs) - pending, cached, calls, dollars))
     return estimates
 
 

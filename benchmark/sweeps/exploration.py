@@ -2,21 +2,26 @@
 
 from typing import Any
 
-from benchmark.android import TrainableExplorer
 from benchmark.data import Apk, AppSet
+from benchmark.devices import Platform
 from benchmark.errors import InputError
+from benchmark.interaction import TrainableExplorer
 from benchmark.metrics import ActivityCoverage
 from benchmark.sweeps.building import Builder, typed
 from benchmark.sweeps.composition import JobConfig
 from benchmark.tasks import Demonstrations, ExplorationJob
+from benchmark.tasks.scoring import scores_work
 
 
 def exploration_job(config: JobConfig, builder: Builder, common: dict[str, Any]) -> ExplorationJob:
     apps = _apps(config, builder, "dataset")
     metrics = builder.build(config["metric"], "metric")
     for name, metric in metrics.items():
-        if not isinstance(metric, ActivityCoverage):
+        if not scores_work(metric, ActivityCoverage):
             raise InputError(f"metric={name} does not score exploration. Give metric=activity_coverage.")
+    platform = builder.build(config["platform"], "platform") if "platform" in config.tree else None
+    if platform is not None and not isinstance(platform, Platform):
+        raise InputError("platform._target_ must name a subclass of benchmark.devices.Platform that has a name.")
     training = None
     if isinstance(common["method"], TrainableExplorer) and "train_dataset" in config.choices:
         tested = {app.package for app in apps.apps}
@@ -35,6 +40,7 @@ def exploration_job(config: JobConfig, builder: Builder, common: dict[str, Any])
         record=typed(config["record"], bool, "record"),
         limit=typed(config["limit"], int | None, "limit"),
         training=training,
+        platform=platform,
     )
 
 

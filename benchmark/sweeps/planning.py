@@ -3,15 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from benchmark.errors import InputError, suggest
+from benchmark.errors import InputError
 from benchmark.sweeps.building import Builder, method_from, typed
 from benchmark.sweeps.catalogue import Catalogue
 from benchmark.sweeps.composition import Composer, JobConfig
 from benchmark.sweeps.detection import detection_job
 from benchmark.sweeps.exploration import exploration_job
+from benchmark.sweeps.given_objects import base_overrides, note_reader, put_objects
+from benchmark.sweeps.keywords import Choice
 from benchmark.sweeps.overrides import command_line
 from benchmark.sweeps.retrieval import retrieval_job
-from benchmark.tasks import Job
+from benchmark.sweeps.user_tasks import build_task
+from benchmark.tasks import OWN_TASKS, Job, find_task
 
 TASKS: dict[str, Callable[[JobConfig, Builder, dict[str, Any]], Job]] = {
     "detection": detection_job,
@@ -23,9 +26,9 @@ TASKS: dict[str, Callable[[JobConfig, Builder, dict[str, Any]], Job]] = {
 
 def make_job(config: JobConfig, builder: Builder, catalogue: Catalogue) -> Job:
     catalogue.make_importable()
-    task = config["task"]["name"]
-    if task not in TASKS:
-        raise InputError(f"There is no task {task}. {suggest(task, TASKS)}")
+    node = config["task"]
+    if "_target_" not in node:
+        find_task(node["name"], OWN_TASKS)
     seed = typed(config["seed"], int, "seed")
     if seed < 0:
         raise InputError(f"seed: {seed} is negative. Give 0 or more.")
@@ -41,24 +44,40 @@ def make_job(config: JobConfig, builder: Builder, catalogue: Catalogue) -> Job:
         "config": config.used,
         "command": command_line([*folders, *config.overrides]),
     }
-    return TASKS[task](config, builder, common)
+    if "_target_" not in node:
+        return TASKS[node["name"]](config, builder, common)
+    dataset, metrics = (builder.build(config[key], key) for key in ("dataset", "metric"))
+    return build_task(node).make_job(dataset, metrics, typed(config["limit"], int | None, "limit"), **common)
 
 
 class Sweep:
     """The jobs that some overrides ask for. A single run is a sweep of one."""
 
-    def __init__(self, overrides: Sequence[str], multirun: bool = False, config_dirs: Sequence[str] = ()) -> None:
-        self.overrides = list(overrides)
-        self.composer = Composer(Catalogue(config_dirs))
-        self.configs = self.composer.jobs(overrides, multirun)
+    def __init__(
+        self,
+        overrides: Sequence[str],
+        multirun: bool = False,
+        config_dirs: Sequence[str] = (),
+        choices: Sequence[Choice] = (),
+    ) -> None:
+        """`choices` come from Python's keyword arguments, and then take the place of the `overrides` in each job."""
+        self.overrides = list(choices[0].overrides if choices else overrides)
+        catalogue, builder = Catalogue(config_dirs), Builder()
+        self.composer = Composer(catalogue)
+        self.configs, given = [], []
+        for own, objects in choices or [Choice(self.overrides, {})]:
+            for config in self.composer.jobs([*base_overrides(objects, own, catalogue), *own], multirun):
+                put_objects(config, objects, builder, catalogue)
+                self.configs.append(config)
+                given.append(objects)
         shared = set.intersection(*(set(config.overrides) for config in self.configs))
         self.labels = [" ".join(one for one in config.overrides if one not in shared) for config in self.configs]
         """What sets each job apart from the others."""
-        builder = Builder()
         self.jobs = []
-        for label, config in zip(self.labels, self.configs, strict=True):
+        for label, config, objects in zip(self.labels, self.configs, given, strict=True):
             try:
-                self.jobs.append(make_job(config, builder, self.composer.catalogue))
+                self.jobs.append(make_job(config, builder, catalogue))
+                note_reader(config, objects)
             except InputError as error:
                 raise InputError(f"{label}: {error}" if label else str(error)) from error
 
@@ -69,7 +88,7 @@ class Sweep:
             try:
                 job.check()
             except InputError as error:
-                found.setdefault(str(error), f"{label}: " * bool(label))
+                found.setdefault(str(error), f"{label}: " if label else "")
         return [label + problem for problem, label in found.items()]
 
     def check(self) -> None:
@@ -80,4 +99,4 @@ class Sweep:
         """A warning if the jobs use small stand-in models."""
         models = {model.role: model.name for job in self.jobs for model in job.models if model.stand_in}
         names, groups = " and ".join(models.values()), " and ".join(f"{role}=" for role in models)
-        return [f"This runs on small stand-in models ({names}). For real results, set {groups}."] * bool(models)
+        return [f"This runs on small stand-in models ({names}). For real results, set {groups}."] if models else []

@@ -12,13 +12,14 @@ from benchmark.sweeps.composition import JobConfig
 from benchmark.tasks import RetrievalJob, TrainingData
 from benchmark.tasks.job import check_method
 from benchmark.tasks.retrieval import retrieval_training
+from benchmark.tasks.scoring import scores_work
 from benchmark.tasks.searching import Search
 
 
 def retrieval_job(config: JobConfig, builder: Builder, common: dict[str, Any]) -> RetrievalJob:
     metrics = builder.build(config["metric"], "metric")
     for name, metric in metrics.items():
-        if not isinstance(metric, Retrieval):
+        if not scores_work(metric, Retrieval):
             raise InputError(f"metric={name} does not score retrieval. Give metric=retrieval.")
     dataset, training = _data(config, builder, common["method"])
     limit = typed(config["limit"], int | None, "limit")

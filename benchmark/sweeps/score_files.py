@@ -1,6 +1,6 @@
 """Scoring a pair of COCO files with configured metrics, outside any run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from benchmark.sweeps.building import Builder
 from benchmark.sweeps.catalogue import Catalogue
 from benchmark.sweeps.composition import one_config
 from benchmark.sweeps.detection import make_scorer
+from benchmark.sweeps.given_objects import put_objects
 
 
 def score_files(
@@ -22,13 +23,17 @@ def score_files(
     cutoff: float | None,
     max_detections: int | None,
     box_formats: tuple[str, str],
+    objects: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """The scores as JSON. An `apps.json` beside the truth gives the tables per genre and tag."""
-    config = one_config([f"metric=[{','.join(metrics)}]", *overrides], Catalogue(config_dirs))
+    catalogue, builder = Catalogue(config_dirs), Builder()
+    chosen = [f"metric=[{','.join(metrics)}]"] if metrics else []
+    config = one_config([*chosen, *overrides], catalogue)
+    put_objects(config, objects or {}, builder, catalogue)
     for metric in config.tree.metric.values():
         if max_detections is not None and "max_detections" in metric:
             metric.max_detections = max_detections
-    scorer = make_scorer(config, Builder())
+    scorer = make_scorer(config, builder)
 
     truth, warnings = read_truth(truth_file, box_formats[0])
     predictions, more = read_predictions(predictions_file, truth, box_formats[1])
@@ -36,14 +41,14 @@ def score_files(
     apps = read_store_pages(pages)[0] if pages.is_file() else {}
     case = scorer.matched(Case(truth, predictions, cutoff=cutoff, apps=apps))
     named = any(case.app_ids)
-    scores = {name: metric.score(case, 1000 * named) for name, metric in scorer.metrics.items()}
+    scores = {name: metric.score(case, 1000 if named else 0) for name, metric in scorer.metrics.items()}
     return {
         "metrics": {key: value for one in scores.values() for key, value in one.values.items()},
         "warnings": list(
             dict.fromkeys([*warnings, *more, *(text for one in scores.values() for text in one.warnings)])
         ),
         "intervals": {key: value for one in scores.values() for key, value in one.intervals.items()},
-        "notes": ["There are no intervals: they need `app` on each image of the truth."] * (not named),
+        "notes": [] if named else ["There are no intervals: they need `app` on each image of the truth."],
         "protocol": config["protocol"],
         "embedder": scorer.matching,
         "tables": {name: one.tables for name, one in scores.items()},

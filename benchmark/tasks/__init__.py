@@ -5,19 +5,27 @@ from benchmark.tasks.demonstrations import Demonstrations
 from benchmark.tasks.detection import DetectionJob
 from benchmark.tasks.exploration import ExplorationJob, stored_episodes
 from benchmark.tasks.job import Job
+from benchmark.tasks.own_tasks import OWN_TASKS
 from benchmark.tasks.retrieval import RetrievalJob, stored_queries
 from benchmark.tasks.scoring import Scorer, stored_case
+from benchmark.tasks.task import Claim, Files, Summary, Task, find_task
 from benchmark.tasks.training import TrainingData
 
 __all__ = [
+    "OWN_TASKS",
+    "Claim",
     "Demonstrations",
     "DetectionJob",
     "ExplorationJob",
+    "Files",
     "Job",
     "RetrievalJob",
     "Scorer",
+    "Summary",
+    "Task",
     "TrainingData",
     "compare_runs",
+    "find_task",
     "stored_case",
     "stored_episodes",
     "stored_queries",

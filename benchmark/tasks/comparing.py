@@ -1,39 +1,52 @@
 """The paired difference between two stored runs."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from benchmark.errors import InputError, suggest
-from benchmark.metrics import Comparison, compare
-from benchmark.runs import RunFolder
-from benchmark.tasks.exploration import stored_episodes
-from benchmark.tasks.retrieval import stored_queries
-from benchmark.tasks.scoring import stored_case, stored_metric
+from benchmark.metrics import Comparison
+from benchmark.metrics.comparison import Resampled, paired
+from benchmark.runs import Result, RunFolder
+from benchmark.tasks.own_tasks import OWN_TASKS
+from benchmark.tasks.scoring import is_own_metric, stored_metric
+from benchmark.tasks.task import Task, find_task
 
 
-def compare_runs(a: RunFolder, b: RunFolder, metrics: Sequence[str] = ()) -> dict[str, tuple[str, Comparison]]:
+def compare_runs(
+    a: RunFolder, b: RunFolder, metrics: Sequence[str] = (), tasks: Mapping[str, Task] = OWN_TASKS
+) -> dict[str, tuple[str, Comparison]]:
     """By metric, its headline figure and b minus a. The default is every metric that both were scored with."""
     first, second = a.read_result(), b.read_result()
     shared = [name for name in first.scores if name in second.scores]
-    if not shared:
+    if not shared or first.task != second.task:
         raise InputError(f"{a.path} and {b.path} share no metric. Run their commands again with the same metric=.")
-    exploring = first.task == "exploration"
-    if exploring and first.dataset_version != second.dataset_version:
+    task = find_task(first.task, tasks)
+    if task.summary(first).budget is not None and first.dataset_version != second.dataset_version:
         raise InputError(f"{a.path} and {b.path} differ in their apps or budget. Compare runs that share both.")
-    stored_work: Any = {"exploration": stored_episodes, "retrieval": stored_queries}.get(first.task, stored_case)
-    cases, detecting = [stored_work(run) for run in (a, b)], first.task == "detection"
+    work = [task.stored_work(run) for run in (a, b)]
     compared = {}
     for name in metrics or shared:
         if name not in shared:
             raise InputError(f"The two runs were not both scored with {name}. {suggest(name, shared)}")
-        stored = a.scores(first.scores[name])
-        metric = stored_metric(stored)
-        if stored["settings"] != b.scores(second.scores[name])["settings"] or (
-            detecting and metric.uses_embedder and first.embedder != second.embedder
-        ):
+        stored, other = a.scores(first.scores[name]), b.scores(second.scores[name])
+        metric = stored_metric(stored) if is_own_metric(stored) else None
+        differs = any(stored.get(key) != other.get(key) for key in ("metric", "settings", "headline", "figures"))
+        if differs or (getattr(metric, "uses_embedder", metric is None) and first.embedder != second.embedder):
             raise InputError(
                 f"{a.path} and {b.path} were scored on {name} with another protocol, embedder or setting. "
                 "Run one's command again with the other's, which predicts nothing anew."
             )
-        compared[name] = metric.headline, compare(metric, *cases) if detecting else metric.compare(*cases)
+        if metric:
+            compared[name] = metric.headline, task.compare(metric, *work)
+        else:
+            # A user's metric is never imported. Its stored draws are of the same apps, and so are paired.
+            _require_same_samples(first, second)
+            compared[name] = stored["headline"], paired(Resampled.of_scores(stored), Resampled.of_scores(other))
     return compared
+
+
+def _require_same_samples(a: Result, b: Result) -> None:
+    if a.dataset_version != b.dataset_version or "device" in a.failures | b.failures:
+        raise InputError(
+            f"The runs {a.id} and {b.id} were not scored on the same samples. "
+            "Compare runs on the same data, split and limit, after retrying any device fault."
+        )

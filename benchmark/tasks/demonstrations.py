@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmark.android import Demonstration, TrainableExplorer
 from benchmark.data import AppSet, SimApp, load_rico_traces
 from benchmark.data.sim_apps import load_sim_training_apps
 from benchmark.devices.demonstrations import demonstrate
 from benchmark.devices.simulated import SIMULATION_VERSION
 from benchmark.errors import InputError
 from benchmark.files import cache_root, digest
+from benchmark.interaction import Demonstration, TrainableExplorer
 from benchmark.runs.folder import sole_writer
 
 SCRIPTED_STEPS = 80
@@ -21,6 +21,8 @@ VALIDATION_SHARE = 5
 
 @dataclass(frozen=True)
 class Demonstrations:
+    """What an explorer that learns is trained on."""
+
     name: str
     all: Sequence[Demonstration]
     identity: str

@@ -26,6 +26,8 @@ FEWEST_DRAWN = 5
 
 @dataclass(kw_only=True)
 class DetectionJob(Job):
+    """A detector on the test part of a data set. `run()` predicts what is missing, and scores it."""
+
     dataset: Dataset
     partition: Partition
     scorer: Scorer
@@ -62,6 +64,7 @@ class DetectionJob(Job):
                 )
             self.validation = self._first(held_out, range(len(held_out)))
         self._note_losses(self.dataset)
+        self._note_reader(self.dataset)
         if prepare := getattr(self.method, "prepare", None):
             self.warnings += prepare(truth_rows(self.dataset.truth, self.dataset.truth.image < 0)) or []
 
@@ -89,13 +92,13 @@ class DetectionJob(Job):
         if self.pending() and self.test.labelled and self.scorer.embedder and self.scorer.matching:
             self.scorer.embedder.check()
 
-    def _data_identity(self) -> Any:
+    def data_identity(self) -> Any:
         truth = self.dataset.truth
         told = [truth.categories, truth.category_ids] if hasattr(self.method, "prepare") else None
         return [sample_inputs(self.test, self.method), self.training.identity if self.training else None, told]
 
     def about(self) -> dict[str, Any]:
-        return self._about_data(self.dataset.info, self.training) | {
+        return self.about_data(self.dataset.info, self.training) | {
             "dataset_version": self._version,
             "whole_version": self._whole_version,
             "split": self.partition.name,
@@ -114,14 +117,14 @@ class DetectionJob(Job):
         whole = self.partition.test
         return self.dataset.subset(whole).fingerprint()[:16] if len(self.test) < len(whole) else ""
 
-    def _work(self) -> None:
+    def work(self) -> None:
         if self.training:
             earlier = [self._first_release_id, self.seed] if self._keeps_old_weights else None
             self.training.fit(self.method, [self.method_id, self.seed], earlier)
         for part, predictor in self._predictors.items():
             predictor.run(self.name if part == "test" else f"{self.name} ({part})")
 
-    def _summarise(self, result: Result) -> None:
+    def summarise(self, result: Result) -> None:
         samples = self._predictors["test"].stored()
         predictions = Predictions.from_detections([sample.detections for sample in samples])
         rows = coco_results(self.test.truth, samples)
@@ -161,9 +164,8 @@ class DetectionJob(Job):
             ranked = sorted(sample.detections, key=lambda found: -found.score)
             counted = sum(cutoff is None or found.score >= cutoff for found in ranked)
             kept = ranked[: max(counted, FEWEST_DRAWN)]
-            words = [
-                f"{one.label} {one.score:.2f}" + " (under cut-off)" * (at >= counted) for at, one in enumerate(kept)
-            ]
+            words = [f"{one.label} {one.score:.2f}" for one in kept]
+            words[counted:] = [f"{text} (under cut-off)" for text in words[counted:]]
             try:
                 image = self.test.screen(index).image
             except SampleError:

@@ -4,11 +4,12 @@ import math
 import time
 from collections import deque
 
-from benchmark.android import Action, Episode, Explorer, Observation, Outcome, State, Step
 from benchmark.data.recording_export import RecordingWriter
-from benchmark.devices import Device
-from benchmark.devices.device import FailedCapture, aim
+from benchmark.devices import AppCrash, Device, Platform, SimulatedPlatform
+from benchmark.devices.device import FailedCapture, resolve_target
+from benchmark.devices.faults import GuardedDevice
 from benchmark.errors import SampleError
+from benchmark.interaction import Action, Episode, Explorer, Observation, Outcome, State, Step
 from benchmark.types import App, Context
 
 PATIENCE = 10
@@ -20,34 +21,43 @@ class EpisodeRunner:
     """Adds to `episode` as it goes, so that the steps before a failure are kept."""
 
     def __init__(
-        self, device: Device, episode: Episode, pace: float = 0, writer: RecordingWriter | None = None
+        self,
+        device: Device,
+        episode: Episode,
+        pace: float = 0,
+        writer: RecordingWriter | None = None,
+        platform: Platform | None = None,
     ) -> None:
-        self.device, self.episode, self.pace, self.writer = device, episode, pace, writer
+        self.device, self.episode, self.pace, self.writer = GuardedDevice(device), episode, pace, writer
+        self.platform = platform or SimulatedPlatform()
         self._positions: dict[str, int] = {}
         self._start = time.monotonic()
         self._restarted = True
 
     def run(self, explorer: Explorer, app: App, context: Context) -> None:
         plan, outside = deque[Action](), 0
+        last_outcome: Outcome | None = None
         state = self._take("launch", _RESTART, None)
         while self._has_budget():
-            place = state.place(app.id)
+            place = self.platform.place(state, app.id)
             outside = 0 if place == "inside" else outside + 1
             if place == "absent" or outside > PATIENCE:
                 plan.clear()
                 state, outside = self._take("return", _RESTART, state), 0
                 continue
             if not plan:
-                seen = Observation(state, app, len(self.episode.steps) - 1, self._restarted, self.device.screenshot)
+                step, screenshot = len(self.episode.steps) - 1, self.device.screenshot
+                seen = Observation(state, app, step, self._restarted, screenshot, last_outcome, self.platform.name)
                 plan.extend(_checked(explorer.act(seen, context)))
                 self._restarted = False
                 if not self._has_budget():
                     break
             action = plan.popleft()
-            if aimed := aim(action, state):
+            if aimed := resolve_target(action, state):
                 state = self._take(str(aimed), aimed, state)
             else:
                 self._log(str(action), "invalid", state)
+            last_outcome = self.episode.steps[-1].outcome
             if self._restarted:
                 outside = 0
                 plan.clear()
@@ -64,7 +74,11 @@ class EpisodeRunner:
         if action.kind == "restart":
             self._restart()
         elif action.kind != "wait":
-            outcome = self.device.act(action)
+            try:
+                outcome = self.device.act(action)
+            except AppCrash:
+                self._restart()
+                action, outcome = _RESTART, "crashed"
         try:
             after = self._observe()
         except FailedCapture:
@@ -72,7 +86,7 @@ class EpisodeRunner:
             self._restart()
             after, action, outcome = self._observe(), _RESTART, "uncaptured"
         self._log(name, outcome or ("unchanged" if before and after.id == before.id else "changed"), after)
-        if self.writer and outcome in (None, "uncaptured"):
+        if self.writer and outcome in (None, "uncaptured", "crashed"):
             self.writer.add(before, action, after, self.device.screenshot)
         return after
 

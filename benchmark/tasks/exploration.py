@@ -1,32 +1,25 @@
 """The exploration task: give each app a fresh explorer and a budget, and score the activities that it reaches."""
 
-import copy
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from benchmark.android import Episode, Explorer, ExternalTool, TrainableExplorer
-from benchmark.data import AndroidApp, Apk, AppSet, Recording, SimApp
-from benchmark.data.recording_export import RecordingWriter
-from benchmark.devices import AdbDevice, AdbServer, Device, ReplayDevice, SimulatedDevice
-from benchmark.devices.polling import polled
-from benchmark.devices.simulated import SIMULATION_VERSION
+from benchmark.android import ExternalTool
+from benchmark.data import AndroidApp, AppSet
+from benchmark.devices import AdbPlatform, AdbServer, Platform
+from benchmark.devices.android_platforms import platform_for
 from benchmark.errors import InputError
 from benchmark.files import digest
+from benchmark.interaction import Episode, Explorer, TrainableExplorer
 from benchmark.metrics import ActivityCoverage
-from benchmark.runs import EpisodeSample, Result, RunFolder
+from benchmark.runs import Result, RunFolder
+from benchmark.runs.hashing import Hasher
+from benchmark.runs.source import is_own
 from benchmark.tasks.demonstrations import Demonstrations
-from benchmark.tasks.episode import EpisodeRunner
-from benchmark.tasks.external_tool import run_tool
+from benchmark.tasks.episode_loop import EpisodeLoop
 from benchmark.tasks.job import Job
-from benchmark.tasks.sampling import SampleLoop, attempt
-from benchmark.tasks.scoring import keep_scores
-from benchmark.types import Context
 
 DEFAULT_STEPS = 450
 """15 minutes at 2 seconds a step."""
@@ -35,8 +28,10 @@ MAX_STEPS = 1_000_000
 
 @dataclass(kw_only=True)
 class ExplorationJob(Job):
+    """An explorer in each app of a set. `run()` explores what is missing, and scores it."""
+
     apps: AppSet
-    metrics: Mapping[str, ActivityCoverage] = field(default_factory=lambda: {"activity_coverage": ActivityCoverage()})
+    metrics: Mapping[str, Any] = field(default_factory=lambda: {"activity_coverage": ActivityCoverage()})
     steps: int | None = None
     """None is 450 in simulation and replay, and no limit on a device."""
     minutes: float = 15
@@ -48,33 +43,55 @@ class ExplorationJob(Job):
     limit: int | None = None
     training: Demonstrations | None = None
     """The default is scripted demonstrations in the bundled training apps."""
+    platform: Platform | None = None
+    """The default is the one for that kind of app: adb, simulation or replay."""
+
+    seed_changes_prompts = True
+    shows_pictures = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.on_device = isinstance(self.apps.apps[0], Apk)
+        self.equipment = self.platform or platform_for(self.apps.apps[0], self.adb)
+        self.on_device = self.equipment.real_time
+        """Whether the budget is minutes on the clock."""
+        self.adb = self.equipment.server if isinstance(self.equipment, AdbPlatform) else None
         self.external = isinstance(self.method, ExternalTool)
         self._check_settings()
-        if self.on_device:
-            self.adb = self.adb or AdbServer()
-        else:
-            self.steps, self.pace, self.adb = self.steps or DEFAULT_STEPS, 0, None
+        if not is_own(type(self.equipment).__module__):
+            self._platform_identity = Hasher(lenient=True).value(self.equipment, "platform")
+        if not self.equipment.real_time:
+            self.steps, self.pace = self.steps or DEFAULT_STEPS, 0
         self._note_losses(self.apps)
-        self.usable = [app for app in self.apps.apps if not isinstance(app, Apk) or (app.files and app.launcher)]
-        if others := [app.package for app in self.apps.apps if app not in self.usable]:
-            problem = f"{', '.join(others[:5])}{', …' * (len(others) > 5)}: no APK with a launcher activity."
-            if not self.usable:
-                raise InputError(f"{problem} Give a folder of apps that can be installed and launched.")
-            self.warnings.append(f"Left out {problem}")
+        if not (self.platform or self.adb):
+            self._note_reader(self.apps, steps=self.steps)
+        self.usable = self._usable_apps()
         self.test = self.usable[: self.limit]
         if not isinstance(self.method, TrainableExplorer) or getattr(self.method, "weights", None):
             self.training = None
         elif not self.training:
             self.training = Demonstrations.scripted(tested={app.package for app in self.apps.apps})
 
+    def _usable_apps(self) -> list[AndroidApp]:
+        problems = {app.package: problem for app in self.apps.apps if (problem := self.equipment.problem_with(app))}
+        usable = [app for app in self.apps.apps if app.package not in problems]
+        if problems:
+            names = [*list(problems)[:5], "…"] if len(problems) > 5 else problems
+            message = f"{', '.join(names)}: {'; '.join(dict.fromkeys(problems.values()))}."
+            if not usable:
+                raise InputError(f"{message} Give a folder of apps that can be installed and launched.")
+            self.warnings.append(f"Left out {message}")
+        return usable
+
+    def new_episode(self, app: AndroidApp) -> Episode:
+        """An episode without steps, on this job's terms."""
+        seconds = self.minutes * 60 if self.equipment.real_time else None
+        terms = (app.declared, list(app.activities), self.steps, seconds, app.multilingual)
+        return Episode(app.package, *terms, self.equipment.ceiling(app), self.external)
+
     def _check_settings(self) -> None:
         if not (self.external or isinstance(self.method, Explorer)):
             raise InputError(f"method={self.name} has no act(observation, context). See docs/exploration.md.")
-        if self.external and not self.on_device:
+        if self.external and not self.adb:
             raise InputError(f"method={self.name} drives a real device. Add dataset=apks dataset.root=DIR.")
         if self.external and (self.steps or self.record):
             raise InputError(f"method={self.name} keeps its steps to itself. Leave out steps= and record=.")
@@ -86,8 +103,8 @@ class ExplorationJob(Job):
             raise InputError(f"minutes={self.minutes} must be above 0, and method.pace={self.pace} at least 0.")
 
     @cached_property
-    def _loop(self) -> "_Episodes":
-        return _Episodes(self)
+    def _loop(self) -> EpisodeLoop:
+        return EpisodeLoop(self)
 
     def inputs(self) -> list[str]:
         return _inputs(self.test)
@@ -97,43 +114,48 @@ class ExplorationJob(Job):
 
     def check(self) -> None:
         super().check()
-        if self.adb and self.pending():
-            self.adb.check()
+        if self.pending():
+            self.equipment.check()
 
     @property
     def _conditions(self) -> list[Any]:
         """What must be equal, beside the apps, for two runs to be ranked together."""
-        if self.adb:
-            return [self.steps, float(self.minutes), bool(self.adb.google_account), float(self.adb.poll_seconds)]
-        return [self.steps, SIMULATION_VERSION]
+        minutes = [float(self.minutes)] if self.equipment.real_time else []
+        return [self.steps, *minutes, *self.equipment.conditions()]
 
-    def _data_identity(self) -> Any:
+    def data_identity(self) -> Any:
         training = self.training and self.training.identity
-        return [self.inputs(), self._conditions, float(self.pace), self.record, training]
+        identity = [self.inputs(), self._conditions, float(self.pace), self.record, training]
+        if not is_own(type(self.equipment).__module__):
+            identity.append(self._platform_identity)
+        return identity
 
     def about(self) -> dict[str, Any]:
-        budget = [f"{self.minutes:g} minutes" * self.on_device, f"{self.steps} steps" * bool(self.steps)]
-        return self._about_data(self.apps.info, self.training) | {
+        budget = [f"{self.minutes:g} minutes"] if self.equipment.real_time else []
+        if self.steps:
+            budget.append(f"{self.steps} steps")
+        whole_version = "" if self.test == self.usable else digest([_inputs(self.usable), self._conditions])[:16]
+        return self.about_data(self.apps.info, self.training) | {
             "task": "exploration",
             "dataset_version": digest([self.inputs(), self._conditions])[:16],
-            "whole_version": digest([_inputs(self.usable), self._conditions])[:16] * (self.test != self.usable),
+            "whole_version": whole_version,
             "split": "all",
             "split_seed": 0,
             "samples": len(self.test),
-            "protocol": " or ".join(filter(None, budget)),
+            "protocol": " or ".join(budget),
         }
 
-    def _work(self) -> None:
+    def work(self) -> None:
         if self.training:
             self.training.fit(self.method, self.method_id)
         self._loop.run(self.name)
 
-    def _summarise(self, result: Result) -> None:
+    def summarise(self, result: Result) -> None:
         samples = self._loop.stored()
         failed = [(sample.episode.package, sample.error) for sample in samples if sample.error]
         spoiled = any(error.kind == "device" for _, error in failed)
         result.add_samples(samples, whole=len(self.test) == len(self.usable) and not spoiled)
-        if self.on_device:
+        if self.equipment.real_time:
             result.seconds = round(sum(one.seconds for one in samples), 3)
         for faults, consequence in (
             (True, "on the device and are not scored"),
@@ -149,9 +171,7 @@ class ExplorationJob(Job):
 
     def _score(self, result: Result) -> None:
         episodes = stored_episodes(self.folder)
-        content = digest([vars(episode) for episode in episodes])
-        for name, metric in self.metrics.items():
-            keep_scores(self.folder, result, name, metric, {"rank_by": metric.rank_by}, episodes, content)
+        self.keep_scores(result, self.metrics, episodes, digest([vars(episode) for episode in episodes]))
 
 
 def _inputs(apps: Sequence[AndroidApp]) -> list[str]:
@@ -163,49 +183,3 @@ def stored_episodes(folder: RunFolder) -> list[Episode]:
     samples = folder.episodes.read().values()
     episodes = [sample.episode for sample in samples if not (sample.error and sample.error.kind == "device")]
     return sorted(episodes, key=lambda episode: episode.package)
-
-
-class _Episodes(SampleLoop[EpisodeSample]):
-    def __init__(self, job: ExplorationJob) -> None:
-        threads = len(job.adb.serials) if job.adb else getattr(job.method, "threads", 1)
-        super().__init__(job.inputs(), job.folder.episodes, threads)
-        self.job = job
-
-    def _sample(self, index: int) -> EpisodeSample:
-        job, app = self.job, self.job.test[index]
-        rng = np.random.default_rng([job.seed, int(digest(app.package)[:32], 16)])
-        context = Context(job.seed, rng, use_cache=not job.on_device)
-        seconds = job.minutes * 60 if job.on_device else None
-        episode = Episode(app.package, app.declared, list(app.activities), job.steps, seconds, app.multilingual)
-        episode.external = job.external
-        sample = EpisodeSample(input=self.inputs[index], episode=episode)
-        with attempt(sample, context, app.package), ExitStack() as stack:
-            device = self._open(app, episode, stack)
-            if job.external and isinstance(device, AdbDevice):
-                run_tool(job.method, device, episode, job.seed, job.folder.path / "tools" / app.package)
-            else:
-                self._explore(device, app, episode, context, stack)
-        return sample
-
-    def _open(self, app: AndroidApp, episode: Episode, stack: ExitStack) -> Device:
-        if isinstance(app, SimApp):
-            return SimulatedDevice(app)
-        if isinstance(app, Recording):
-            replay = ReplayDevice(app)
-            episode.ceiling = replay.ceiling()
-            return replay
-        assert self.job.adb and isinstance(app, Apk)
-        device = AdbDevice(stack.enter_context(self.job.adb.lease()), app)
-        stack.enter_context(device.installed())
-        return device
-
-    def _explore(self, device: Device, app: AndroidApp, episode: Episode, context: Context, stack: ExitStack) -> None:
-        job = self.job
-        # Each episode starts from a copy of the explorer as it was built and trained. Models are shared.
-        explorer = copy.deepcopy(job.method)
-        writer = RecordingWriter(job.folder.path / "recordings" / app.package, app) if job.record else None
-        if isinstance(device, AdbDevice):
-            stack.enter_context(polled(device, episode))
-        EpisodeRunner(device, episode, job.pace, writer).run(explorer, app.page, context)
-        if writer:
-            writer.finish()

@@ -7,10 +7,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from benchmark.android import Episode, ExternalTool
+from benchmark.android import ExternalTool
 from benchmark.devices import AdbDevice
 from benchmark.devices.polling import polled
 from benchmark.errors import SampleError
+from benchmark.interaction import Episode
 
 _GRACE_SECONDS = 10
 

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from benchmark.android import Explorer
 from benchmark.data import AppSet, Dataset, DatasetInfo
+from benchmark.data.reader_config import reader_config
 from benchmark.errors import InputError
 from benchmark.files import digest
+from benchmark.interaction import Explorer
 from benchmark.models import ModelClient
 from benchmark.runs import Result, RunFolder
 from benchmark.runs.first_release import is_unchanged_since, safe_first_release_identity
@@ -22,6 +23,7 @@ from benchmark.runs.nesting import models_in, parts_in
 from benchmark.runs.result import ModelUsed, provenance
 from benchmark.runs.source import is_own
 from benchmark.tasks.demonstrations import Demonstrations
+from benchmark.tasks.scoring import keep_scores, settings_of
 from benchmark.tasks.training import TrainingData
 from benchmark.types import Detector
 
@@ -50,6 +52,18 @@ class Job(ABC):
     force: bool = False
     config: Mapping[str, Any] = field(default_factory=dict)
     command: str = ""
+
+    seed_changes_prompts: ClassVar[bool] = False
+    """Whether each seed makes other model calls, even of a model that does not sample."""
+    shows_pictures: ClassVar[bool] = True
+
+    def __init_subclass__(cls) -> None:
+        """A subclass that was written for the first release has these four methods under private names."""
+        for name in ("data_identity", "about_data", "work", "summarise"):
+            if f"_{name}" in vars(cls):
+                setattr(cls, name, vars(cls)[f"_{name}"])
+            elif hasattr(cls, name):
+                setattr(cls, f"_{name}", getattr(cls, name))
 
     def __post_init__(self) -> None:
         self.name = self.name or type(self.method).__name__
@@ -81,7 +95,7 @@ class Job(ABC):
 
     @cached_property
     def _data_id(self) -> Any:
-        return self._data_identity()
+        return self.data_identity()
 
     @cached_property
     def folder(self) -> RunFolder:
@@ -125,7 +139,7 @@ class Job(ABC):
             origin = provenance()
             self._write(self._unfinished(origin))
             try:
-                self._work()
+                self.work()
             finally:
                 if self.arguments is None:
                     note_run(self.method, self._identity)
@@ -139,7 +153,7 @@ class Job(ABC):
     def _conclude(self, origin: dict[str, Any]) -> Result:
         result = self._unfinished(origin)
         result.warnings += self.warnings
-        self._summarise(result)
+        self.summarise(result)
         self._write(result)
         return result
 
@@ -161,13 +175,23 @@ class Job(ABC):
             **self.about(),
         )
 
+    def keep_scores(self, result: Result, metrics: Mapping[str, Any], work: Any, content: Any) -> None:
+        """Score the work with each metric, and put that into the result and the folder. `content` hashes the work."""
+        for name, metric in metrics.items():
+            keep_scores(self.folder, result, name, metric, settings_of(metric), work, content)
+
+    def _note_reader(self, data: Dataset | AppSet, **budget: Any) -> None:
+        """A job that no config made stores what a verifier needs to find its data."""
+        if not self.config and (reader := reader_config(data)):
+            self.config = {"dataset": reader, **budget}
+
     def _note_losses(self, data: Dataset | AppSet) -> None:
         self.warnings += data.warnings
         if data.skipped:
             count = len(data.skipped)
             self.warnings.append(f"{count} of the data's files were skipped; `bench data inspect` lists them.")
 
-    def _about_data(self, info: DatasetInfo, training: TrainingData | Demonstrations | None) -> dict[str, Any]:
+    def about_data(self, info: DatasetInfo, training: TrainingData | Demonstrations | None = None) -> dict[str, Any]:
         """The part of `about` that every task has."""
         trained = None
         if hasattr(self.method, "fit"):
@@ -189,7 +213,7 @@ class Job(ABC):
         """How many samples a run would work on now."""
 
     @abstractmethod
-    def _data_identity(self) -> Any:
+    def data_identity(self) -> Any:
         """The test inputs and any training data, as JSON."""
 
     @abstractmethod
@@ -197,11 +221,11 @@ class Job(ABC):
         """The fields of the `Result` that describe the task and its data."""
 
     @abstractmethod
-    def _work(self) -> None:
+    def work(self) -> None:
         """Train if need be, and store the missing samples."""
 
     @abstractmethod
-    def _summarise(self, result: Result) -> None:
+    def summarise(self, result: Result) -> None:
         """Fill in the status, scores and cost from the stored samples."""
 
 

@@ -18,7 +18,6 @@ from benchmark.metrics.retrieval import DEPTH
 from benchmark.runs import Result, RunFolder
 from benchmark.tasks.embedding import Embedded, Embeddings
 from benchmark.tasks.job import Job
-from benchmark.tasks.scoring import keep_scores
 from benchmark.tasks.training import TrainingData
 from benchmark.types import Retriever, Trainable
 
@@ -41,13 +40,16 @@ def retrieval_training(
 
 @dataclass(kw_only=True)
 class RetrievalJob(Job):
+    """A retriever on a data set's labelled screens. `run()` embeds what is missing, and scores it."""
+
     dataset: Dataset
-    metrics: Mapping[str, Retrieval] = field(default_factory=lambda: {"retrieval": Retrieval()})
+    metrics: Mapping[str, Any] = field(default_factory=lambda: {"retrieval": Retrieval()})
     limit: int | None = None
     training: TrainingData | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self._note_reader(self.dataset)
         if self.limit is not None and self.limit < 2:
             raise InputError(f"limit: {self.limit} leaves nothing to retrieve. Give 2 or more, or null for all.")
         self.training = self.training or retrieval_training(self.method, self.dataset)
@@ -72,13 +74,13 @@ class RetrievalJob(Job):
     def pending(self) -> int:
         return len(self.test) if self.force else len(self._loop.pending())
 
-    def _data_identity(self) -> Any:
+    def data_identity(self) -> Any:
         screens = [screen_digest(self.test, index) for index in range(len(self.test))]
         return [screens, self.training and self.training.identity]
 
     def about(self) -> dict[str, Any]:
         whole = self._labelled
-        return self._about_data(self.dataset.info, self.training) | {
+        return self.about_data(self.dataset.info, self.training) | {
             "task": "retrieval",
             "dataset_version": _version(self.test, self.queries),
             "whole_version": "" if self.whole else _version(self.dataset.subset(list(whole)), list(whole.values())),
@@ -87,12 +89,12 @@ class RetrievalJob(Job):
             "samples": len(self.test),
         }
 
-    def _work(self) -> None:
+    def work(self) -> None:
         if self.training:
             self.training.fit(self.method, self.method_id)
         self._loop.run(self.name)
 
-    def _summarise(self, result: Result) -> None:
+    def summarise(self, result: Result) -> None:
         samples = self._loop.stored()
         result.add_samples(samples, self.whole)
         if errors := [sample.error for sample in samples if sample.error]:
@@ -104,8 +106,7 @@ class RetrievalJob(Job):
             return
         queries = _ranked(self.queries, samples)
         write_json(self.folder.path / QUERIES_FILE, {"format_version": 1, "queries": queries}, indent=None)
-        for name, metric in self.metrics.items():
-            keep_scores(self.folder, result, name, metric, {}, queries, digest(queries))
+        self.keep_scores(result, self.metrics, queries, digest(queries))
 
 
 def _version(screens: Dataset, queries: Sequence[Query]) -> str:

@@ -1,18 +1,20 @@
 """Giving the metrics what they need, and keeping their scores with a run."""
 
-import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from benchmark.data import read_predictions, read_truth
 from benchmark.errors import InputError, suggest
+from benchmark.figures import Figure, own_unit
 from benchmark.files import digest
 from benchmark.metrics import OWN_METRICS, Case, LabelMatches, Metric, match_labels
 from benchmark.metrics.scores import SCORING_VERSION
 from benchmark.models import Embedder
+from benchmark.origins import origin_of, parameters_of, public_attributes
 from benchmark.runs import Result, RunFolder
+from benchmark.runs.hashing import Hasher
 from benchmark.runs.identity import method_identity
 from benchmark.types import App, normalise_label
 
@@ -59,14 +61,34 @@ class Scorer:
             case = replace(case, matches=LabelMatches.restored(*names, stored))
         for name, metric in self.metrics.items():
             matches = result.label_matches if metric.uses_embedder else None
-            settings = self.settings.get(name) or _settings_of(metric)
+            settings = self.settings.get(name) or settings_of(metric)
             keep_scores(folder, result, name, metric, settings, case, [matches, content])
 
 
-def _settings_of(metric: Metric) -> dict[str, Any]:
-    """What one of guibench's own metrics was built from, where no config tells."""
-    names = inspect.signature(type(metric)).parameters if type(metric) in OWN_METRICS.values() else ()
-    return {name: getattr(metric, name) for name in names}
+def settings_of(metric: Any) -> dict[str, Any]:
+    """What a metric was built from, where no config tells."""
+    if type(metric) in OWN_METRICS.values():
+        return {name: getattr(metric, name) for name in parameters_of(type(metric))}
+    origin = origin_of(metric)
+    return Hasher(lenient=True).value(origin.arguments if origin else public_attributes(metric), "metric")
+
+
+def scores_work(metric: Any, own: type) -> bool:
+    """Whether a task whose own metric is of the class `own` can use this one: that, or a user's that takes no boxes."""
+    if isinstance(metric, Metric) or type(metric) in OWN_METRICS.values():
+        return isinstance(metric, own)
+    return all(hasattr(metric, member) for member in ("name", "headline", "score"))
+
+
+def is_own_metric(scores: Mapping[str, Any]) -> bool:
+    """Whether stored scores claim to be those of one of guibench's own metrics."""
+    return scores.get("metric") in OWN_METRICS and "figures" not in scores
+
+
+def _figures_of(metric: Any, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """What a user's metric says of its figures. One that it leaves out is shown as the number that it is."""
+    declared, extends_own = getattr(metric, "figures", {}), isinstance(metric, tuple(OWN_METRICS.values()))
+    return {key: asdict(declared.get(key) or Figure(unit=own_unit(key) if extends_own else "")) for key in keys}
 
 
 def keep_scores(
@@ -74,8 +96,11 @@ def keep_scores(
 ) -> None:
     """Put the metric's scores of `work` into `result`. They are kept in the folder, and `content` hashes the work."""
     key = digest([SCORING_VERSION, method_identity(metric, vars(metric)), content])[:16]
-    if not (scores := folder.read_scores(key)):
+    scores = folder.read_scores(key)
+    if not scores or (type(metric) not in OWN_METRICS.values() and "figures" not in scores):
         scores = {"metric": metric.name, "settings": settings, "headline": metric.headline} | asdict(metric.score(work))
+        if type(metric) not in OWN_METRICS.values():
+            scores["figures"] = _figures_of(metric, scores["values"])
         folder.write_scores(key, scores)
     result.add_scores(name, key, scores)
 
@@ -83,7 +108,7 @@ def keep_scores(
 def stored_case(folder: RunFolder) -> Case:
     """A finished run as the metrics see it, from its folder alone."""
     result = folder.read_result()
-    if result.task != "detection" or not result.scores:
+    if not (result.scores and folder.truth_file.is_file()):
         raise InputError(f"{folder.path} holds no scored boxes. Give a finished detection run on labelled data.")
     truth, _ = read_truth(folder.truth_file)
     predictions, _ = read_predictions(folder.predictions_file, truth)

@@ -12,6 +12,8 @@ from benchmark.types import Trainable
 
 @dataclass(frozen=True)
 class TrainingData:
+    """The training and validation images of a method that learns."""
+
     train: Dataset
     val: Dataset
 

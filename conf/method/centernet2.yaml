@@ -1,4 +1,5 @@
 # CenterNet2 reimplemented on detectron2, trained on the split
+# needs module detectron2: In the checkout, run: micromamba create -y -n guibench -f environment.yml
 _target_: baselines.detection.rcnn.CenterNet2
 schedule: ${schedule.centernet2}
 labels: ${labels}

@@ -1,4 +1,5 @@
 # Faster R-CNN with a feature pyramid, on detectron2, trained on the split
+# needs module detectron2: In the checkout, run: micromamba create -y -n guibench -f environment.yml
 _target_: baselines.detection.rcnn.FasterRCNN
 schedule: ${schedule.faster_rcnn}
 labels: ${labels}

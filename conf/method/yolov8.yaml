@@ -1,4 +1,5 @@
 # YOLOv8 through Ultralytics (the extra `yolo`, AGPL-3.0), trained on the split
+# needs module ultralytics: In the checkout, run: pip install '.[yolo]' (AGPL-3.0)
 _target_: baselines.detection.yolo.YoloV8
 schedule: ${schedule.yolov8}
 labels: ${labels}

@@ -9,7 +9,7 @@ from benchmark.data import load_sim_apps
 from benchmark.data.sim_apps import load_sim_training_apps
 from benchmark.devices import SimulatedDevice
 from benchmark.devices.demonstrations import demonstrate
-from benchmark.devices.device import aim
+from benchmark.devices.device import resolve_target
 from benchmark.errors import InputError
 from tests.exploration.samples import Script, explore, named, pages_of, sim_app, sim_set
 
@@ -115,7 +115,7 @@ def test_any_actions_leave_a_well_formed_screen(name, moves):
     for kind, number in moves:
         state = device.observe()
         widget = None if kind == "back" else state.widgets[number % len(state.widgets)]
-        if action := aim(Action(kind, widget, str(number), DIRECTIONS[number % 4]), state):
+        if action := resolve_target(Action(kind, widget, str(number), DIRECTIONS[number % 4]), state):
             device.act(action)
         state = device.observe()
         assert all(state.shown(widget) == widget.bounds for widget in state.widgets)

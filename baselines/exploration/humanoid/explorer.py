@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from baselines.exploration.candidates import BACK, Candidate, candidates
 from baselines.exploration.droidbot import DroidBot
 from baselines.exploration.humanoid.frames import HISTORY, event_type, region, skeleton
-from benchmark.android import Action, Demonstration, Observation, State
 from benchmark.errors import InputError
+from benchmark.interaction import Action, Demonstration, Observation, State
 from benchmark.models import choose_device
 from benchmark.origins import remembers_arguments
 from benchmark.types import Context

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.android import Action, State
+from benchmark.interaction import Action, State
 
 WIDTH, HEIGHT = 180, 320
 HISTORY = 3

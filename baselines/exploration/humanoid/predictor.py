@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from baselines.exploration.humanoid.frames import HISTORY, blank_frame, frame
 from baselines.exploration.humanoid.network import Network
-from benchmark.android import Action, State
 from benchmark.errors import InputError
+from benchmark.interaction import Action, State
 
 
 class Prediction(NamedTuple):

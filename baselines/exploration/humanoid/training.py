@@ -22,9 +22,9 @@ from baselines.exploration.humanoid.frames import (
     heat,
 )
 from baselines.exploration.humanoid.network import Network
-from benchmark.android import Action, Demonstration, State
 from benchmark.errors import InputError
 from benchmark.files import replacing
+from benchmark.interaction import Action, Demonstration, State
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import re
 
 from baselines.exploration.llm.tree import CompactTree, Element
-from benchmark.android import DIRECTIONS, Action
+from benchmark.interaction import DIRECTIONS, Action
 
 SHORT_ANSWER = r"I would [^\n.!?]{1,60}\p{L}{0,12}[.!]?"
 """A local model is held to one sentence, since a small one rambles on until it is cut off."""

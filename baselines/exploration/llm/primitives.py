@@ -3,7 +3,7 @@
 import re
 
 from baselines.exploration.llm.tree import CompactTree
-from benchmark.android import DIRECTIONS, Action, Kind, Widget
+from benchmark.interaction import DIRECTIONS, Action, Kind, Widget
 
 _ARGUMENT = r"(?:[ \t*`]*\[([^\]\n]{0,1000})\])"
 _PRIMITIVE = re.compile(
@@ -45,7 +45,7 @@ def reply_pattern(tree: CompactTree, max_actions: int) -> str:
         "scroll": list(DIRECTIONS) * tree.scrolls,
     }
     forms = [
-        rf"\[{verb}\] \[({'|'.join(names)})\]" + rf" \[{_TYPED}\]" * (verb == "input")
+        rf"\[{verb}\] \[({'|'.join(names)})\]" + (rf" \[{_TYPED}\]" if verb == "input" else "")
         for verb, names in arguments.items()
         if names
     ]

@@ -6,7 +6,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from benchmark.android import State, Widget
+from benchmark.interaction import State, Widget
 
 LABEL_LENGTH = 80
 

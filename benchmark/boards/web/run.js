@@ -124,4 +124,4 @@ function showNeighbours() {
 
 if (RUN.scenes) showScenes();
 else if (RUN.neighbours) showNeighbours();
-else showPaths();
+else if (RUN.paths) showPaths();

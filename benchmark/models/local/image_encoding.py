@@ -3,10 +3,10 @@
 from typing import Any
 
 import torch
+from cachetools import LRUCache, cachedmethod
 from PIL.Image import Image
 
 from benchmark.models.images import pixel_digest
-from benchmark.models.recent import Recent
 
 IMAGES_KEPT = 32
 SMALL_SIDE = 320
@@ -17,13 +17,11 @@ ENCODED_SIDE = 288
 class ImageEncoder:
     def __init__(self, processor: Any, model: Any) -> None:
         self.processor, self.model = processor, model
-        self._encoded: Recent[tuple[str, Any]] = Recent(IMAGES_KEPT)
+        self._encoded = LRUCache[str, tuple[str, Any]](IMAGES_KEPT)
 
+    @cachedmethod(lambda self: self._encoded, key=lambda self, image: pixel_digest(image))
     def encode(self, image: Image) -> tuple[str, Any]:
         """The image's placeholder tokens, and the features of each of its tiles."""
-        return self._encoded.get(pixel_digest(image), lambda: self._encode(image))
-
-    def _encode(self, image: Image) -> tuple[str, Any]:
         inputs = self.processor(
             text=self.processor.image_token, images=[image], add_special_tokens=False, return_tensors="pt"
         ).to(self.model.device)

@@ -9,7 +9,7 @@ import torch
 
 from benchmark.errors import InputError, SampleError
 from benchmark.models.chat import TextRequest
-from benchmark.models.decoding import Decoder
+from benchmark.models.local.decoding import Decoder
 from benchmark.types import Usage
 
 PROMPTS_KEPT = 16

@@ -10,16 +10,16 @@ import llguidance
 import llguidance.hf
 import torch
 import transformers
+from cachetools import LRUCache
 from PIL.Image import Image
 
 from benchmark.errors import InputError, SampleError
-from benchmark.models.attention import share_keys
 from benchmark.models.hub import Checkpoint
-from benchmark.models.image_encoding import ImageEncoder
 from benchmark.models.images import pixel_digest
-from benchmark.models.interview import Question
-from benchmark.models.packing import can_pack, pack_linear_layers
-from benchmark.models.recent import Recent
+from benchmark.models.local.attention import share_keys
+from benchmark.models.local.image_encoding import ImageEncoder
+from benchmark.models.local.interview import Question
+from benchmark.models.local.packing import can_pack, pack_linear_layers
 from benchmark.types import Usage
 
 SHARES_PREFIX = {"idefics3", "smolvlm"}
@@ -72,7 +72,10 @@ class Decoder:
         self._control = re.compile("|".join(map(re.escape, control)) or "(?!)")
         self._images = ImageEncoder(self.processor, self.model)
         self._line_break = self.tokenizer.encode("\n", add_special_tokens=False)[-1]
-        self._pieces: dict[bool, Recent[Any]] = {pictured: Recent(room) for pictured, room in TOKENS_KEPT.items()}
+        self._pieces = {
+            pictured: LRUCache[Any, Any](room, getsizeof=lambda cache: cache.get_seq_length())
+            for pictured, room in TOKENS_KEPT.items()
+        }
         if packs:
             pack_linear_layers(self.model, checkpoint.dtype)
         if self.shares_prefix and checkpoint.device.type == "cpu":
@@ -131,7 +134,9 @@ class Decoder:
             parts = [{"type": "image"}] * (0 if index else images) + [{"type": "text", "text": text}]
             messages.append({"role": "assistant" if index % 2 else "user", "content": parts if self.sees else text})
         text = self.processor.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
-        return text + " " * bool(lead and text.endswith(":")) + self._inert(lead)
+        if lead and text.endswith(":"):
+            text += " "
+        return text + self._inert(lead)
 
     def _inert(self, text: str) -> str:
         """A store page that spells out a control token must not become one."""
@@ -187,9 +192,11 @@ class Decoder:
     def _extend(self, prefix: Prefix, tokens: list[int], features: Sequence[Any] = ()) -> None:
         before, recent = prefix.cache, self._pieces[bool(prefix.pieces[0])]
         prefix.tokens, prefix.pieces = prefix.tokens + tokens, (*prefix.pieces, tuple(tokens))
-        prefix.cache = recent.get(
-            prefix.pieces, lambda: self._read(tokens, copy.deepcopy(before), features), len(prefix.tokens)
-        )
+        prefix.cache = recent.get(prefix.pieces)
+        if prefix.cache is None:
+            prefix.cache = self._read(tokens, copy.deepcopy(before), features)
+            if len(prefix.tokens) <= recent.maxsize:
+                recent[prefix.pieces] = prefix.cache
 
     def _read(self, tokens: list[int], cache: Any, features: Sequence[Any] = ()) -> Any:
         """The attention cache after those tokens, among which are those of the images that `features` encode."""

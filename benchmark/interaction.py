@@ -1,0 +1,219 @@
+"""The records that pass between explorers, metrics and the devices of any 2D platform, and explorers' protocols."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, runtime_checkable
+
+from benchmark.types import App, Context
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Point = tuple[int, int]
+Bounds = tuple[int, int, int, int]
+"""Left, top, right and bottom in pixels. They may lie off the screen."""
+Kind = Literal["tap", "long_tap", "scroll", "input", "back", "restart", "key", "drag", "wait", "invalid"]
+Outcome = Literal["changed", "unchanged", "invalid", "unsupported", "unrecorded", "uncaptured", "crashed"]
+Place = Literal["inside", "covered", "absent"]
+"""The app is in front, is under another package's activity in the top task, or is not in that task."""
+
+DIRECTIONS = ("up", "down", "left", "right")
+"""Where a scroll looks next: `down` moves the finger upward."""
+_LISTS = ("ListView", "GridView", "RecyclerView")
+
+
+class Widget(NamedTuple):
+    """One view of a screen. `index`, `parent` and `children` are positions in `State.widgets`."""
+
+    index: int  # type: ignore[assignment]
+    class_name: str
+    bounds: Bounds
+    parent: int = -1
+    children: tuple[int, ...] = ()
+    resource_id: str = ""
+    text: str = ""
+    description: str = ""
+    clickable: bool = False
+    long_clickable: bool = False
+    checkable: bool = False
+    checked: bool = False
+    scrollable: bool = False
+    editable: bool = False
+    selected: bool = False
+    password: bool = False
+    enabled: bool = True
+    visible: bool = True
+
+    @property
+    def takes_taps(self) -> bool:
+        return self.clickable or self.checkable or self.editable
+
+    @property
+    def signature(self) -> str:
+        """What DroidBot knows a view by."""
+        text = self.text if 0 < len(self.text) <= 50 else None
+        flags = ",".join(name if getattr(self, name) else "" for name in ("enabled", "checked", "selected"))
+        return f"[class]{self.class_name or None}[resource_id]{self.resource_id or None}[text]{text}[{flags}]"
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A screen: its activity as `package/class` (empty if unknown), and its views with each parent first."""
+
+    activity: str
+    widgets: tuple[Widget, ...]
+    size: Point
+    stack: tuple[str, ...] = ()
+    """The activities of the top task."""
+    stored_id: str = ""
+
+    @cached_property
+    def id(self) -> str:
+        """DroidBot's state id: the activity and the set of signatures. Bounds and order play no part."""
+        return self.stored_id or _md5(f"{self.activity}{{{','.join(sorted(set(self.signatures)))}}}")
+
+    @cached_property
+    def signatures(self) -> list[str]:
+        return [widget.signature for widget in self.widgets]
+
+    def widget_id(self, widget: Widget) -> str:
+        """DroidBot's view id, which siblings that look alike share."""
+        parents = "//".join(parent.signature for parent in self.lineage(widget)[:0:-1])
+        children = "||".join(sorted(self.widgets[child].signature for child in widget.children))
+        return _md5(f"Activity:{self.activity}\nSelf:{widget.signature}\nParents:{parents}\nChildren:{children}")
+
+    def lineage(self, widget: Widget) -> list[Widget]:
+        """The widget, then its ancestors."""
+        found = [widget]
+        while found[-1].parent >= 0:
+            found.append(self.widgets[found[-1].parent])
+        return found
+
+    def is_row(self, widget: Widget) -> bool:
+        """A list's rows take taps without being marked clickable."""
+        return widget.parent >= 0 and self.widgets[widget.parent].class_name.endswith(_LISTS)
+
+    def place(self, package: str) -> Place:
+        prefix = f"{package}/"
+        if self.activity.startswith(prefix):
+            return "inside"
+        return "covered" if not self.activity or any(name.startswith(prefix) for name in self.stack) else "absent"
+
+    def shown(self, widget: Widget) -> Bounds | None:
+        """The part of the widget that is on the screen."""
+        x1, y1, x2, y2 = widget.bounds
+        x1, y1, x2, y2 = max(x1, 0), max(y1, 0), min(x2, self.size[0]), min(y2, self.size[1])
+        return (x1, y1, x2, y2) if widget.visible and x1 < x2 and y1 < y2 else None
+
+    def centre(self, widget: Widget) -> Point:
+        x1, y1, x2, y2 = self.shown(widget) or widget.bounds
+        return (x1 + x2) // 2, (y1 + y2) // 2
+
+    @cached_property
+    def usable(self) -> tuple[Widget, ...]:
+        """The enabled widgets that are on the screen."""
+        return tuple(widget for widget in self.widgets if widget.enabled and self.shown(widget))
+
+
+def _md5(text: str) -> str:
+    return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
+
+
+class Action(NamedTuple):
+    """One step. `tap` and `long_tap` take a `widget` or a `point`, `input` a `widget` and `text`, `scroll` a
+    `direction` and perhaps a `widget`, `key` an Android key code, and `drag` a `point` and an `end`.
+
+    `wait` sends nothing. `invalid` stands for an answer that named no possible action. `text` says why for both.
+    """
+
+    kind: Kind
+    widget: Widget | None = None
+    text: str = ""
+    direction: str = ""
+    point: Point | None = None
+    end: Point | None = None
+    key: int = 0
+
+    def __str__(self) -> str:
+        parts: list[object] = [self.kind]
+        if self.widget:
+            parts.append(f"{self.widget.resource_id.rpartition('/')[2]}#{self.widget.index}")
+        parts += [f"{x},{y}" for x, y in filter(None, (self.point, self.end))]
+        return " ".join(map(str, filter(None, (*parts, self.direction, self.key, self.text))))
+
+
+class Observation(NamedTuple):
+    """All that an explorer is told. Nothing in it says whether the device is real."""
+
+    state: State
+    app: App
+    """`id` is the package."""
+    step: int
+    """How many steps were taken before this one."""
+    restarted: bool
+    """Whether the app was started anew since the explorer last acted."""
+    screenshot: Callable[[], Image | None]
+    """Takes the picture, which is slow. A recording may have none."""
+    last_outcome: Outcome | None = None
+    """How the explorer's latest action ended: None before its first."""
+    platform: str = "android"
+
+
+@runtime_checkable
+class Explorer(Protocol):
+    """An exploration method. Its actions are taken in order, each as one step, before it is asked again."""
+
+    def act(self, observation: Observation, context: Context) -> Sequence[Action]: ...
+
+
+class Demonstration(NamedTuple):
+    """What someone did in one app, screen by screen."""
+
+    package: str
+    steps: Callable[[], Sequence[tuple[State, Action]]]
+    """Reads or makes them anew on each call. An action has a widget or a point, unless it is `back`."""
+
+
+@runtime_checkable
+class TrainableExplorer(Protocol):
+    """An explorer that learns. `fit` is called before any new episode, and should load what it finds in `workdir`."""
+
+    def fit(self, train: Sequence[Demonstration], val: Sequence[Demonstration], workdir: Path) -> None: ...
+
+
+class Step(NamedTuple):
+    """An action and where it led. It was taken in the state that the step before it reached."""
+
+    action: str
+    outcome: Outcome
+    state: int
+    """A position in `Episode.states`."""
+    seconds: float
+    """Since the launch, on a real device; 0 elsewhere."""
+
+
+@dataclass
+class Episode:
+    """One explorer's time in one app: all that scoring needs. `steps[0]` is the launch, which is not counted."""
+
+    package: str
+    declared: int
+    activities: list[str]
+    """The declared activities, or none where only their number is known."""
+    max_steps: int | None
+    max_seconds: float | None
+    multilingual: bool = False
+    ceiling: int | None = None
+    """For a replay, how many activities its recorded actions can reach."""
+    external: bool = False
+    """A tool drove the device, so its steps are unknown."""
+    states: list[tuple[str, str]] = field(default_factory=list)
+    """Each state's id and activity."""
+    steps: list[Step] = field(default_factory=list)
+    sightings: list[tuple[str, float]] = field(default_factory=list)
+    """On a real device, each activity with the second at which it was first found in front."""

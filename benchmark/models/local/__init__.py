@@ -1,0 +1,1 @@
+"""Constrained decoding with a transformers model in this process."""

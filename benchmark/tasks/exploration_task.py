@@ -1,0 +1,70 @@
+"""Exploration's stored work: an episode for each app."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from types import SimpleNamespace
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from benchmark.data import AppSet
+from benchmark.interaction import Episode
+from benchmark.runs import Result, RunFolder
+from benchmark.tasks.exploration import ExplorationJob, stored_episodes
+from benchmark.tasks.task import Claim, Files, Summary, Task
+
+STEPS = "steps.json.gz"
+
+
+class ExplorationTask(Task):
+    name = "exploration"
+    view = "paths"
+
+    def stored_work(self, run: RunFolder) -> list[Episode]:
+        return stored_episodes(run)
+
+    def summary(self, result: Result) -> Summary:
+        return Summary(
+            f"{result.samples} apps, {result.protocol} each", protocol=result.protocol, budget=result.protocol
+        )
+
+    def entry_files(self, run: RunFolder, result: Result) -> dict[str, Any]:
+        """An action names what is on the screen, so only its kind is kept for apps that may not be redistributed."""
+        episodes = []
+        for sample in run.episodes.read().values():
+            if not result.redistributable:
+                steps = sample.episode.steps
+                sample.episode.steps = [step._replace(action=re.split(r"\W", step.action)[0]) for step in steps]
+            episodes.append({"episode": vars(sample.episode), "failure": sample.error and sample.error.kind})
+        return {STEPS: episodes}
+
+    def test_job(self, data: Any, result: Result, config: Mapping[str, Any]) -> ExplorationJob | None:
+        if not isinstance(data, AppSet):
+            return None
+        # Only the server's settings are needed, since they are among the conditions of a run on a device.
+        adb: Any = SimpleNamespace(**{"google_account": None, "poll_seconds": 0} | config.get("adb", {}))
+        budget = {key: config[key] for key in ("steps", "minutes") if key in config}
+        idle = SimpleNamespace(act=lambda *given: [])
+        return ExplorationJob(method=idle, apps=data, limit=result.samples, adb=adb, **budget)
+
+    def entry_work(self, files: Files, result: Result, job: ExplorationJob) -> tuple[list[Episode], bool]:
+        episodes = entry_episodes(files)
+        return episodes, len(episodes) == len(job.usable)
+
+    def claims(self, result: Result, job: ExplorationJob, work: Sequence[Episode]) -> Iterator[Claim]:
+        yield Claim("result.json: protocol", result.protocol, job.about()["protocol"])
+        apps = {app.package: app for app in job.test}
+        for episode in work:
+            if not (app := apps.pop(episode.package, None)):
+                yield Claim(f"{episode.package} is not a test app, or is there twice: its episode", "kept", "absent")
+                continue
+            terms = vars(job.new_episode(app))
+            own = {"states", "steps", "sightings", "external"} if job.equipment.real_time else {"states", "steps"}
+            fresh = {key: value for key, value in terms.items() if key not in own}
+            yield Claim(episode.package, {key: getattr(episode, key) for key in fresh}, fresh)
+
+
+def entry_episodes(files: Files) -> list[Episode]:
+    """Those that are scored: every one that no device fault spoiled."""
+    rows = [row["episode"] for row in files.read(STEPS) if row["failure"] != "device"]
+    return sorted(TypeAdapter(list[Episode]).validate_python(rows), key=lambda episode: episode.package)

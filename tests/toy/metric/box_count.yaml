@@ -1,0 +1,2 @@
+box_count:
+  _target_: toys.BoxCount

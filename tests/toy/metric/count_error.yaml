@@ -1,0 +1,2 @@
+count_error:
+  _target_: toys.CountError

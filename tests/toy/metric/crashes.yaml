@@ -1,0 +1,2 @@
+crashes:
+  _target_: toys.Crashes
