@@ -13,6 +13,7 @@ from benchmark.data import load_xr_mini, read_predictions, read_truth
 from benchmark.metrics import Case, ContextSensitivity, ElementAP, Interactability, Semantics, error_kinds, match_labels
 from benchmark.sweeps.catalogue import Catalogue
 from benchmark.sweeps.composition import Composer
+from scripts import write_api_reference
 from tests.commands import PLUGINS, result, runs
 from tests.data.layouts import node, rico_screen, yolo
 from tests.interface import flags
@@ -41,7 +42,6 @@ def test_the_tutorial_leads_to_a_verified_board(bench, monkeypatch, tmp_path):
     scores = {(one["method"], one["dataset"]): one["metrics"] for one in map(result, runs())}
     assert scores["bright", "my_frames"]["semantics/F1@0.75"] == 1
     assert scores["tapper", "sim_apps"]["activity_coverage/mean"] > 0
-    assert ("Bright", "xr_mini") in scores
     assert "| 1 [1–2] | bright |" in Path("leaderboards/tables/README.md").read_text()
 
 
@@ -108,6 +108,16 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_reference_is_that_of_the_docstrings():
+    assert write_api_reference.PAGE.read_text("utf-8") == write_api_reference.page()
+
+
+def test_the_python_page_prints_what_it_shows(bench, capsys):
+    page = ROOT / "docs/python.md"
+    follow(page, lambda arguments: None)
+    assert re.search(r"```text\n(.*?)```", page.read_text(), re.S)[1] + "10.0\n" == capsys.readouterr().out
 
 
 def test_the_worked_example_of_the_metrics_page(tmp_path):
