@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import benchmark
 from benchmark.data import load_xr_mini, read_predictions, read_truth
 from benchmark.metrics import Case, ContextSensitivity, ElementAP, Interactability, Semantics, error_kinds, match_labels
 from benchmark.sweeps.catalogue import Catalogue
@@ -108,6 +109,18 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readmes_figures_are_those_of_the_leaderboards():
+    table = benchmark.results(ROOT / "leaderboards").set_index(["method", "dataset", "split", "metric"]).value
+    tests = [("rico", "app_stratified"), ("games", "genre"), ("xr_mini", "genre")]
+    columns = [(*test, f"interactability/F1@{iou}") for test in tests for iou in ("0.50", "0.75")]
+    rows = re.findall(r"^\| (\w+) \| (?:zero-shot|trained) \| (.*) \|$", (ROOT / "README.md").read_text(), re.M)
+    published = {key: f"{100 * value:.1f}" for key, value in table.items()}
+    assert len(rows) > 5
+    for method, cells in rows:
+        shown = [cell.split()[0] for cell in cells.split(" | ")]
+        assert shown == [published.get((method, *column), "–") for column in columns], method
 
 
 def test_the_reference_is_that_of_the_docstrings():
