@@ -68,7 +68,7 @@ def _arguments(value: Any) -> str:
         parameters = inspect.signature(value).parameters.values()
     except ValueError:
         return ""
-    stars = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
+    stars: dict[object, str] = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
     names = [stars.get(one.kind, "") + one.name for one in parameters]
     return "" if names == ["*args", "**kwargs"] else ", ".join(names)
 

@@ -94,17 +94,26 @@ class ChatModel(ModelClient, ABC):
         return parse_reply(replies[-1], form)
 
     def write(
-        self, step: str, prompt: str, context: Context, *, draw: str, temperature: float, pattern: str | None = None
+        self,
+        step: str,
+        prompt: str,
+        context: Context,
+        *,
+        draw: str = "",
+        temperature: float,
+        pattern: str | None = None,
+        nonce: str = "",
     ) -> str:
         """A reply in plain text. A local model is held to the regular expression `pattern`; a hosted one is not.
 
-        `draw` names this asking, so that the same prompt under another name is answered afresh. `temperature` takes
+        The same prompt with another `nonce` is answered afresh. `draw` is an older name for it. `temperature` takes
         the place of the model's own, unless that is not to be sent. The trace keeps the reply, but not the prompt.
         """
+        nonce = nonce or draw
         sampling = None if self.temperature is None else float(temperature)
-        seed = None if sampling == 0 else int(digest([context.seed, draw])[:7], 16)
+        seed = None if sampling == 0 else int(digest([context.seed, nonce])[:7], 16)
         request = TextRequest(prompt, pattern, sampling, seed)
-        return self._call(step, [draw, asdict(request)], lambda usage: self._text(request, usage), context)
+        return self._call(step, [nonce, asdict(request)], lambda usage: self._text(request, usage), context)
 
     def _text(self, request: TextRequest, usage: Usage) -> str:
         raise InputError(f"{self.name} only fills in forms, and this method needs plain text. Give another lmm.")

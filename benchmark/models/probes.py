@@ -120,7 +120,7 @@ def _is_button(box: Box) -> bool:
 
 
 def _write(lmm: ChatModel) -> None:
-    lmm.write("check", "Say hello, in one word.", _uncached(), draw="check", temperature=0, pattern=r"\w{1,20}")
+    lmm.write("check", "Say hello, in one word.", _uncached(), nonce="check", temperature=0, pattern=r"\w{1,20}")
 
 
 def _uncached() -> Context:

@@ -5,6 +5,7 @@ An object stands for its class's code and its arguments where those are known, a
 
 import array
 import collections
+import copyreg
 import enum
 import hashlib
 import os
@@ -88,10 +89,10 @@ class Hasher:
     def _made_lenient(self, lenient: bool) -> "Hasher":
         return Hasher(self.lenient or lenient, self._open)
 
-    def settings(self, owner: object, place: str, arguments: Mapping[str, Any] | None = None) -> Any:
+    def settings(self, owner: Any, place: str, arguments: Mapping[str, Any] | None = None) -> Any:
         """What stands for an object, apart from its class."""
         hasher = self._made_lenient(vouches(owner))
-        if hasattr(owner, "identity") and not callable(owner.identity) and arguments is None:
+        if _declares_identity(owner) and arguments is None:
             return {"identity": hasher.value(owner.identity, f"{place}.identity")}
         if arguments is not None:
             # A config's arguments are exact. Whatever was built from them is decided by them.
@@ -105,10 +106,14 @@ class Hasher:
                 if origin.was_set_later(name, value) and name not in NOT_DECISIVE and name in state_of(owner)
             }
             return hasher._arguments(origin.target, origin.arguments | changed, place)
-        state = hasher.value(_decisive(state_of(owner)), place)
+        state = hasher._state(owner, place)
         if (guessed := hasher._proven_arguments(owner, state, place)) is not None:
             return hasher._arguments(type(owner), guessed, place)
         return {"whole state": state}
+
+    def _state(self, owner: object, place: str) -> Any:
+        attributes = self.value(_decisive(state_of(owner)), place)
+        return attributes if is_transparent(owner) else [attributes, self._opaque(owner, place)]
 
     def _arguments(self, target: Any, given: Mapping[str, Any], place: str) -> Any:
         parameters = parameters_of(target)
@@ -123,12 +128,12 @@ class Hasher:
 
         That gives an object from a notebook the id that the same class gets from a config.
         """
-        if is_library(type(owner).__module__) and not is_own(type(owner).__module__):
+        if _is_foreign(owner) and not hasattr(owner, "detect"):
             return None
         own = state_of(owner)
         guessed = {name: own[key] for name in parameters_of(type(owner)) for key in (f"_{name}", name) if key in own}
         try:
-            twin = self.value(_decisive(state_of(type(owner)(**guessed))), place)
+            twin = self._state(type(owner)(**guessed), place)
         except Exception:
             return None
         return guessed if twin == state else None
@@ -166,6 +171,8 @@ class Hasher:
             return value.identity | {"stand_in": True}
         if isinstance(value, ModelClient):
             return value.identity
+        if not _is_foreign(value) and not isinstance(value, type | types.FunctionType):
+            return self._object(value, place)
         if isinstance(value, Mapping):
             if all(isinstance(key, str) for key in value):
                 public = (key for key in value if not (SECRET_NAME.search(key) and isinstance(value[key], str | None)))
@@ -181,17 +188,21 @@ class Hasher:
             return [value.__module__, value.__qualname__, self.code(value), {}]
         if isinstance(value, types.ModuleType):
             return {"module": [value.__name__, [] if is_library(value.__name__) else source_hashes(value.__name__)]}
-        kind = type(value)
-        if is_transparent(value) or origin_of(value) or hasattr(value, "identity"):
-            named = [kind.__module__, kind.__qualname__, self.code(kind, vouches(value)), self.settings(value, place)]
-            version, prompts = getattr(value, "version", None), getattr(value, "prompts", None)
-            return named if version is None and prompts is None else [*named, self.value([version, prompts], place)]
+        if origin_of(value) or hasattr(value, "detect"):
+            return self._object(value, place)
         return self._opaque(value, place)
 
+    def _object(self, value: Any, place: str) -> Any:
+        kind = type(value)
+        named = [kind.__module__, kind.__qualname__, self.code(kind, vouches(value)), self.settings(value, place)]
+        version, prompts = getattr(value, "version", None), getattr(value, "prompts", None)
+        return named if version is None and prompts is None else [*named, self.value([version, prompts], place)]
+
     def _opaque(self, value: Any, place: str) -> Any:
-        """An object of compiled code counts by what pickle would store of it."""
+        """A library's object counts by what pickle would store of it."""
         try:
-            reduced = value.__reduce_ex__(4)
+            reduce = copyreg.dispatch_table.get(type(value))
+            reduced = reduce(value) if reduce else value.__reduce_ex__(4)
         except Exception:
             if self.lenient:
                 return {"unhashed": type(value).__qualname__}
@@ -236,6 +247,19 @@ class Hasher:
         used = {name: [os.fsencode(one)] if names_folder(one) else one for name, one in used.items()}
         bound = self.value([named.__defaults__, named.__kwdefaults__, cells], place)
         return [instructions(named.__code__), bound, hasher.value(used, place)]
+
+
+def _is_foreign(value: object) -> bool:
+    """Whether its class is Python's or an installed library's, and so neither the user's nor guibench's."""
+    home = type(value).__module__
+    return is_library(home) and not is_own(home)
+
+
+def _declares_identity(owner: object) -> bool:
+    """A library may mean something else by the word, as numpy's functions do."""
+    if _is_foreign(owner) and "identity" not in getattr(owner, "__dict__", {}):
+        return False
+    return hasattr(owner, "identity") and not callable(owner.identity)
 
 
 def _decisive(values: Mapping[str, Any]) -> dict[str, Any]:

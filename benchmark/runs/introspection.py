@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import dis
 import fractions
 import functools
 import hashlib
@@ -9,11 +10,9 @@ import inspect
 import logging
 import os
 import random
-import re
 import sys
 import threading
 import types
-import typing
 from pathlib import PurePath
 from typing import Any
 
@@ -40,13 +39,12 @@ def state_of(owner: object) -> dict[str, Any]:
 
 def is_transparent(value: object) -> bool:
     """Whether all of its state is in its attributes, which holds for a class that is Python all the way down."""
-    heap_type, immutable_type = 1 << 9, 1 << 8
-    bases = type(value).__mro__[:-1]
-    return isinstance(value, types.SimpleNamespace) or all(
-        base is typing.Generic
-        or (base.__flags__ & (heap_type | immutable_type) == heap_type and "pybind11" not in base.__name__)
-        for base in bases
-    )
+    return isinstance(value, types.SimpleNamespace) or all(map(_adds_only_attributes, type(value).__mro__[:-1]))
+
+
+def _adds_only_attributes(kind: type) -> bool:
+    same_size = kind.__base__ is not None and kind.__basicsize__ == kind.__base__.__basicsize__
+    return not kind.__itemsize__ and (same_size or "__slots__" in vars(kind) or "__weakref__" in vars(kind))
 
 
 def parts_of_known(value: Any) -> Any:
@@ -62,8 +60,6 @@ def parts_of_known(value: Any) -> Any:
         return []
     if isinstance(value, bytes | bytearray):
         return [hashlib.sha256(value).hexdigest()]
-    if isinstance(value, re.Pattern):
-        return [repr(value.pattern), value.flags]
     if isinstance(value, BY_REPR):
         return [repr(value)]
     if isinstance(value, Image):
@@ -110,10 +106,12 @@ def cell_content(cell: types.CellType) -> Any:
 
 
 def names_used(code: types.CodeType) -> list[str]:
-    inner = (
-        name for constant in code.co_consts if isinstance(constant, types.CodeType) for name in names_used(constant)
-    )
-    return [*code.co_names, *inner]
+    """The globals that the code reads. An attribute that has a global's name is not one of them."""
+    names = [step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            names += names_used(constant)
+    return names
 
 
 def instructions(code: Any) -> Any:

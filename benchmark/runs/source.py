@@ -54,14 +54,16 @@ def source_files(module_name: str) -> dict[str, Path]:
             continue
         if file := file_of(name):
             files[name] = file
-            pending += _imported(name, file)
+            if not is_library(name):
+                pending += _imported(name, file)
     return files
 
 
 def source_hashes(module_name: str) -> list[Any]:
     """The files' hashes, and then any constant that is not in memory what its file says."""
     files = source_files(module_name)
-    changed = {key: value for name, file in files.items() for key, value in _changed_constants(name, file)}
+    own = [(name, file) for name, file in files.items() if not is_library(name)]
+    changed = {key: value for name, file in own for key, value in _changed_constants(name, file)}
     return [*sorted(map(file_digest, files.values())), *([changed] if changed else [])]
 
 

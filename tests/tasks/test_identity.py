@@ -63,6 +63,9 @@ WAYS = {
     "transformed": "class M:\n def __init__(self, w): self.w, self._twice = 0, 2 * w\nmethod = M(N)",
     "slots": "class M:\n __slots__ = ('_w',)\n def __init__(self, w): self._w = w\nmethod = M(N)",
     "dataclass": "import dataclasses\n@dataclasses.dataclass\nclass M:\n w: int = 0\nmethod = M(N)",
+    "tuple": "import typing\nclass M(typing.NamedTuple):\n w: int\nmethod = M(N)",
+    "dictionary": "class M(dict): pass\nmethod = M(w=N)",
+    "inner dictionary": HOLDER + "class D(dict):\n def side(self): return N\nmethod = M(D())",
     "set later": HOLDER + "method = M()\nmethod.extra = N",
     **{
         value: f"{HOLDER}method = M({value})"
@@ -71,7 +74,7 @@ WAYS = {
             *("np.array([1, N])", "np.arange(2000) == 1000 + N", "np.float32(N)", "np.int64(N)", "np.zeros((N, 0))"),
             *("functools.partial(max, N)", "functools.partial(sorted, key=N)", "lambda: N", "(lambda n: lambda: n)(N)"),
             *("M(N)", "[M({'inner': M(N)})]", "M(N).detect", "np.random.default_rng(N)", "(threading.Lock(), N)"),
-            "__import__('re').compile('a' * N)",
+            *("__import__('re').compile('a' * N)", "__import__('pandas').DataFrame({'a': [N]})"),
         )
     },
 }
@@ -83,6 +86,16 @@ WAYS = {
 def test_methods_share_an_id_exactly_when_they_are_the_same(way, first, second):
     ids = [id_of(cell(re.sub(r"\bN\b", str(number), WAYS[way]))) for number in (first, second, first)]
     assert (ids[0] == ids[1], ids[0] == ids[2]) == (first == second, True)
+
+
+def test_a_notebooks_variable_that_is_named_like_an_attribute_plays_no_part():
+    source = "class M:\n def detect(self, screen, context): return screen.image\nmethod = M()\n"
+    assert id_of(cell(source)) == id_of(cell(source + "image = (one for one in [])"))
+
+
+def test_a_librarys_functions_are_told_apart():
+    functions = ["np.sin", "np.cos", "np.add", "np.mean", "np.median", "max", "min", "int", "float", "'a'.upper"]
+    assert len({id_of(cell(f"{HOLDER}method = M({name})")) for name in functions}) == len(functions)
 
 
 def test_torch_weights_count_by_value():

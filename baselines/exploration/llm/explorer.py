@@ -61,7 +61,7 @@ class LlmExplorer:
                 "explore",
                 prompt,
                 context,
-                draw=f"{observation.app.id} {observation.step}",
+                nonce=f"{observation.app.id} {observation.step}",
                 temperature=self.temperature,
                 pattern=pattern if self.constrain else None,
             )
