@@ -12,6 +12,7 @@ import os
 import re
 import types
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -26,6 +27,7 @@ from benchmark.runs.introspection import (
     cell_content,
     functions_of,
     instructions,
+    is_generated,
     is_machinery,
     is_transparent,
     names_folder,
@@ -33,13 +35,13 @@ from benchmark.runs.introspection import (
     parts_of_known,
     state_of,
 )
-from benchmark.runs.source import file_of, is_as_in_file, is_library, is_own, source_hashes
+from benchmark.runs.source import file_of, is_as_in_file, is_library, is_library_code, is_own, source_hashes
 
 NOT_DECISIVE = {"device", "threads", "workers"}
 SEQUENCES = (list, tuple, collections.deque, array.array)
 
 _after_run = ByObject[tuple[str, Any]]()
-"""For a method that has run, the hash of its state then, and what stood for its arguments before it ran."""
+"""For a method that has run, and for its class: the hash of it then, and what stood for it before it ran."""
 
 
 class Unhashable(InputError):
@@ -52,12 +54,22 @@ class Unhashable(InputError):
 
 def note_run(method: object, identity: Mapping[str, Any]) -> None:
     """Running changes a method's counters, caches and weights. Until the user changes it too, it keeps its id."""
-    _after_run.put(method, (_fingerprint(method), identity["arguments"]))
+    with suppress(Unhashable):
+        _after_run.put(method, (_fingerprint(method), identity["arguments"]))
+        _after_run.put(type(method), (digest(Hasher(lenient=True).code(type(method))), identity["source"]))
+
+
+def method_code(method: object) -> list[Any]:
+    """The code of a method's class, apart from what its last run changed in the class or in its globals."""
+    kind = type(method)
+    if (ran := _after_run.get(kind)) and ran[0] == digest(Hasher(lenient=True).code(kind)):
+        return ran[1]
+    return Hasher().code(kind, vouched=vouches(method))
 
 
 def vouches(owner: object) -> bool:
     """Whether the user has declared a `version` or an `identity`, and so answers for what can't be hashed."""
-    declaring = [base for base in type(owner).__mro__ if not is_library(base.__module__)]
+    declaring = [base for base in type(owner).__mro__ if not is_library_code(base)]
     declared = [getattr(owner, "__dict__", {}), *map(vars, declaring)]
     return bool(declaring) and any("version" in names or "identity" in names for names in declared)
 
@@ -92,11 +104,12 @@ class Hasher:
     def settings(self, owner: Any, place: str, arguments: Mapping[str, Any] | None = None) -> Any:
         """What stands for an object, apart from its class."""
         hasher = self._made_lenient(vouches(owner))
-        if _declares_identity(owner) and arguments is None:
-            return {"identity": hasher.value(owner.identity, f"{place}.identity")}
+        declared = {"identity": owner.identity} if _declares_identity(owner) else {}
         if arguments is not None:
             # A config's arguments are exact. Whatever was built from them is decided by them.
-            return self._made_lenient(True)._arguments(type(owner), arguments, place)
+            return self._made_lenient(True)._arguments(type(owner), {**arguments, **declared}, place)
+        if declared:
+            return hasher.value(declared, place)
         if (ran := _after_run.get(owner)) and ran[0] == _fingerprint(owner):
             return ran[1]
         if origin := origin_of(owner):
@@ -214,17 +227,17 @@ class Hasher:
 
     def code(self, named: Any, vouched: bool = False) -> list[Any]:
         """A class's or function's source files. Code that is in no file as it runs counts with all that it uses."""
-        bases = [one for one in getattr(named, "__mro__", [named]) if one is named or not is_library(one.__module__)]
+        bases = [one for one in getattr(named, "__mro__", [named]) if one is named or not is_library_code(one)]
         found = source_hashes(named.__module__ or "")
         for one in bases:
             home = one.__module__ or ""
             if one is not named and home != named.__module__:
                 found += [part for part in source_hashes(home) if part not in found]
-            if is_library(home) and not getattr(one, "__closure__", None):
+            if is_library_code(one) and not getattr(one, "__closure__", None):
                 continue
             importable = home != "__main__" and "<" not in one.__qualname__ and file_of(home)
-            functions = [function for function in functions_of(one) if function.__code__.co_filename != "<string>"]
-            if not (importable and all(is_library(own.__module__ or "") or is_as_in_file(own) for own in functions)):
+            functions = [function for function in functions_of(one) if not is_generated(function)]
+            if not (importable and all(is_library_code(own) or is_as_in_file(own) for own in functions)):
                 found.append(digest(self._made_lenient(vouched)._live_code(one)))
         return found
 
@@ -239,7 +252,7 @@ class Hasher:
                 self._open.pop()
         cells = [cell_content(cell) for cell in named.__closure__ or ()]
         used = {name: named.__globals__[name] for name in names_used(named.__code__) if name in named.__globals__}
-        if is_library(named.__module__ or ""):
+        if is_library_code(named):
             return self._made_lenient(True).value(cells, place)
         # Where there is a file, its hash stands for a global that can't be hashed, such as a loaded model.
         hasher = self._made_lenient(file_of(named.__module__ or "") is not None)
@@ -251,15 +264,14 @@ class Hasher:
 
 def _is_foreign(value: object) -> bool:
     """Whether its class is Python's or an installed library's, and so neither the user's nor guibench's."""
-    home = type(value).__module__
-    return is_library(home) and not is_own(home)
+    return is_library_code(type(value)) and not is_own(type(value).__module__)
 
 
 def _declares_identity(owner: object) -> bool:
     """A library may mean something else by the word, as numpy's functions do."""
     if _is_foreign(owner) and "identity" not in getattr(owner, "__dict__", {}):
         return False
-    return hasattr(owner, "identity") and not callable(owner.identity)
+    return isinstance(getattr(owner, "identity", None), Mapping | str | PurePath)
 
 
 def _decisive(values: Mapping[str, Any]) -> dict[str, Any]:

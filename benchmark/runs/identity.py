@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmark.files import content_digest
-from benchmark.runs.hashing import Hasher, vouches
+from benchmark.runs.hashing import Hasher, method_code
 
 
 def method_identity(method: object, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
@@ -19,5 +19,5 @@ def method_identity(method: object, arguments: Mapping[str, Any] | None = None) 
         "version": getattr(method, "version", None),
         "arguments": hasher.settings(method, kind.__name__, arguments),
         "prompts": content_digest(prompts) if isinstance(prompts, Path) else hasher.value(prompts, "prompts"),
-        "source": hasher.code(kind, vouched=vouches(method)),
+        "source": method_code(method),
     }

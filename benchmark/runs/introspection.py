@@ -89,12 +89,15 @@ def functions_of(named: Any) -> list[types.FunctionType]:
     return [inspect.unwrap(one) for one in unwrapped if isinstance(one, types.FunctionType)]
 
 
+def is_generated(function: types.FunctionType) -> bool:
+    """Whether it is one of the methods that a dataclass or a named tuple writes."""
+    return function.__name__.startswith("__") and inspect.unwrap(function).__code__.co_filename == "<string>"
+
+
 def is_machinery(name: str, member: Any) -> bool:
-    """Python's own bookkeeping on a class, and the methods that a dataclass writes."""
+    """Python's own bookkeeping on a class."""
     if isinstance(member, types.FunctionType):
-        return (
-            name.startswith("__") and inspect.unwrap(member).__code__.co_filename == "<string>" and name != "__init__"
-        )
+        return is_generated(member) and name in ("__repr__", "__eq__", "__hash__", "__setattr__", "__delattr__")
     return name.startswith(("__", "_abc_")) or inspect.ismemberdescriptor(member)
 
 

@@ -6,7 +6,7 @@ from types import MethodType
 from typing import Any
 
 from benchmark.models import ModelClient
-from benchmark.runs.source import is_library, is_own
+from benchmark.runs.source import is_library_code, is_own
 
 
 def parts_in(value: Any) -> list[Any]:
@@ -26,7 +26,9 @@ def parts_in(value: Any) -> list[Any]:
             pending += [*part.keywords.values(), *part.args, part.func]
         elif isinstance(part, MethodType):
             pending.append(part.__self__)
-        elif is_own(home) or not is_library(home) or isinstance(part, ModelClient) or hasattr(part, "detect"):
+        elif (
+            is_own(home) or not is_library_code(type(part)) or isinstance(part, ModelClient) or hasattr(part, "detect")
+        ):
             found.append(part)
             # A client answers for the clients inside it.
             if not isinstance(part, ModelClient):

@@ -15,6 +15,7 @@ from typing import Any
 from benchmark.files import file_digest
 
 OWN_PACKAGES = {"benchmark", "baselines"}
+HEAP_TYPE = 1 << 9
 LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 
 
@@ -24,10 +25,18 @@ def is_own(module_name: str) -> bool:
 
 def is_library(module_name: str) -> bool:
     """Whether the module is guibench's, Python's or an installed package's."""
-    if is_own(module_name) or module_name.partition(".")[0] in sys.stdlib_module_names:
-        return True
-    file = file_of(module_name)
-    return file is not None and any(map(file.is_relative_to, LIBRARIES))
+    if module_name == "__main__":
+        return False
+    if file := file_of(module_name):
+        return is_own(module_name) or any(map(file.is_relative_to, LIBRARIES))
+    return is_own(module_name) or module_name.partition(".")[0] in sys.stdlib_module_names
+
+
+def is_library_code(named: Any) -> bool:
+    """As `is_library`, for a class or function. What `exec` defines in a bare namespace claims to be in `builtins`."""
+    if named.__module__ in ("builtins", None):
+        return isinstance(named, type) and not named.__flags__ & HEAP_TYPE
+    return is_library(named.__module__)
 
 
 def file_of(module_name: str) -> Path | None:

@@ -98,6 +98,27 @@ def test_a_librarys_functions_are_told_apart():
     assert len({id_of(cell(f"{HOLDER}method = M({name})")) for name in functions}) == len(functions)
 
 
+@pytest.mark.parametrize("home", [{}, {"__name__": "__main__"}, {"__name__": __name__}])
+def test_redefined_code_counts_whichever_module_it_claims(home):
+    def method(number):
+        names = dict(home)
+        exec(f"def side(): return {number}\nclass M:\n def detect(self, s, c): return side()\nmethod = M()", names)
+        return names["method"]
+
+    assert id_of(method(1)) == id_of(method(1)) != id_of(method(2))
+
+
+def test_what_a_run_changes_in_a_global_does_not_start_another(tmp_path):
+    method = cell("calls = []\nclass M:\n def detect(self, s, c):\n  calls.append(1)\n  return []\nmethod = M()")
+    assert job(method, tmp_path).run().id == job(type(method)(), tmp_path).run().id
+    assert len(method.detect.__globals__["calls"]) == 2
+
+
+def test_an_attribute_that_is_called_identity_by_chance_hides_nothing():
+    source = "class M:\n def __init__(self, w): self.w, self.identity = w, np.eye(2)\nmethod = M(%d)"
+    assert id_of(cell(source % 1)) != id_of(cell(source % 2))
+
+
 def test_torch_weights_count_by_value():
     import torch
 
