@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import torch
 from detectron2.modeling import FPN, Backbone
+from detectron2.modeling.backbone.fpn import LastLevelP6P7
 from timm.models.resnet import ResNet
 from torch import Tensor, nn
 
@@ -43,6 +44,14 @@ class Stages(Backbone):
 
     def _norms(self) -> list[nn.Module]:
         return [module for module in self.modules() if isinstance(module, nn.BatchNorm2d)]
+
+
+class CoarseLevels(LastLevelP6P7):
+    """P6 and P7, always in float32. In bfloat16 on a CPU, a strided convolution of one cell gets a wrong gradient."""
+
+    def forward(self, finest: Tensor) -> list[Tensor]:
+        with half_precision(finest.device, wanted=False):
+            return super().forward(finest.float())
 
 
 class Pyramid(FPN):

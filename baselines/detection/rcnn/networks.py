@@ -6,11 +6,11 @@ from typing import Any
 
 from detectron2.config import get_cfg
 from detectron2.modeling import GeneralizedRCNN, StandardROIHeads
-from detectron2.modeling.backbone.fpn import LastLevelMaxPool, LastLevelP6P7
+from detectron2.modeling.backbone.fpn import LastLevelMaxPool
 from detectron2.modeling.proposal_generator.rpn import RPN
 from torch.nn import Module
 
-from baselines.detection.rcnn.backbone import STAGES, Pyramid
+from baselines.detection.rcnn.backbone import STAGES, CoarseLevels, Pyramid
 from baselines.detection.rcnn.cascade import ProbabilisticCascade
 from baselines.detection.rcnn.centernet import CenterNetProposals
 
@@ -35,7 +35,7 @@ def faster_rcnn(resnet: Module, classes: int, width: int, regions: int, anchor_s
 
 def centernet2(resnet: Module, classes: int, width: int, regions: int) -> Module:
     """CenterNet2_R50_1x: class-agnostic CenterNet proposals, then a cascade whose scores they weigh."""
-    backbone = Pyramid(resnet, list(STAGES)[1:], width, LastLevelP6P7(width, width, in_feature="p5"))
+    backbone = Pyramid(resnet, list(STAGES)[1:], width, CoarseLevels(width, width, in_feature="p5"))
     levels = backbone.output_shape()
     config = _second_stage(classes, list(levels), width, regions)
     config.MODEL.ROI_HEADS.IOU_THRESHOLDS = [0.6]
