@@ -18,10 +18,21 @@ def redact_text(text: str) -> str:
     return text
 
 
+def redact_override(override: str) -> str:
+    """An override without the value of any header that it sets. One that names a variable holds no secret."""
+    key, equals, value = override.partition("=")
+    sets_header = re.search(r"\.headers(\.|$)", key) or re.search(r"\bheaders\s*:", value)
+    if equals and sets_header and not re.fullmatch(r"""['"]?((Bearer )?\$\{oc\.env:\w+\}|\{\})['"]?""", value):
+        return f"{key}={HIDDEN}"
+    return redact_text(override)
+
+
 def redact(value: Any, name: str = "") -> Any:
     """A config without its secrets, whether known by their names or by their values."""
     if value and SECRET_NAME.search(name):
         return HIDDEN
+    if isinstance(value, Mapping) and name == "headers":
+        return dict.fromkeys(value, HIDDEN)
     if isinstance(value, Mapping):
         return {key: redact(part, str(key)) for key, part in value.items()}
     if isinstance(value, list):

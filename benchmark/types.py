@@ -64,6 +64,10 @@ class Usage:
     output_tokens: int = 0
     dollars: float | None = 0.0
     seconds: float = 0.0
+    cached_tokens: int = 0
+    """Those of the input tokens that the service had cached, and so sells more cheaply."""
+    unanswered: int = 0
+    """Those of the calls whose reply never came whole. Their tokens are unknown, and their dollars estimated."""
 
     def add(self, other: Usage) -> None:
         self.calls += other.calls
@@ -71,6 +75,8 @@ class Usage:
         self.output_tokens += other.output_tokens
         self.dollars = None if self.dollars is None or other.dollars is None else self.dollars + other.dollars
         self.seconds += other.seconds
+        self.cached_tokens += other.cached_tokens
+        self.unanswered += other.unanswered
 
     def since(self, earlier: Usage) -> Usage:
         """What was added after this total stood at `earlier`."""

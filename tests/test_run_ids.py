@@ -14,9 +14,11 @@ from tests.interface import RELEASED
 
 PINNED = json.loads((RELEASED / "run_ids.json").read_text())
 CATALOGUE = Catalogue()
+CORRECTED = ("monkey_original", "omniparser")
+"""The first release got these wrong: a seed that meant the clock, and a lost output layer. Its runs are not resumed."""
 
 
-@pytest.mark.parametrize("name", PINNED)
+@pytest.mark.parametrize("name", [name for name in PINNED if name not in CORRECTED])
 def test_a_stored_run_of_each_bundled_method_is_found(name, tmp_path, monkeypatch):
     monkeypatch.setattr("baselines.detection.ocr.metadata.version", lambda package: "3.10.0")
     config = Composer(CATALOGUE).job([f"method={name}", f"output={tmp_path}"])

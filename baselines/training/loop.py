@@ -9,9 +9,9 @@ from __future__ import annotations
 import copy
 import logging
 import math
-import os
 import pickle
 import random
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -89,18 +89,29 @@ def train(
     `loss` is a mean over one batch's examples. `validate` is 0 or more, and higher is better; without it the last
     weights are kept. The checkpoint stays in `workdir`, so a second call trains no further.
     """
+    import joblib
     import torch
 
     state = _State(network, schedule, workdir / CHECKPOINT_FILE)
     state.resume()
     history, total = state.history, schedule.total_steps(len(batches))
     check_every = schedule.check_every or schedule.epoch_steps(len(batches))
+    device = next(network.parameters()).device
     if workers is None:
-        workers = 0 if next(network.parameters()).device.type == "cpu" else min(8, os.cpu_count() or 1)
+        # joblib counts the cores that this job may use, where a cluster's node has many more.
+        workers = 0 if device.type == "cpu" else min(8, joblib.cpu_count())
     remaining = range(history.steps, total if history.checks_since_best < schedule.patience else 0)
     loader = torch.utils.data.DataLoader(
-        _Steps(batches, schedule, seed), batch_size=None, sampler=remaining, num_workers=workers, collate_fn=list
+        _Steps(batches, schedule, seed),
+        batch_size=None,
+        sampler=remaining,
+        num_workers=workers,
+        collate_fn=list,
+        # The default inside one of joblib's processes is joblib's own, with which a loader can't start.
+        multiprocessing_context=("fork" if sys.platform == "linux" else "spawn") if workers else None,
     )
+    if remaining:
+        log.info("Training on %s", device)
     began = printed = saved = time.monotonic()
     for passes in loader:
         seed_everything(seed, history.steps, 1)

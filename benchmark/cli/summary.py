@@ -7,10 +7,13 @@ from benchmark.boards.entries import Scored
 from benchmark.boards.ranking import Board, make_boards
 from benchmark.boards.tables import board_table
 from benchmark.cli.printing import complain, print_scores, print_table, say, warn
+from benchmark.models.bill import read_bill
 from benchmark.runs import Result, RunFolder
 from benchmark.sweeps.launching import Outcome
 from benchmark.tasks import Task, find_task
 from benchmark.types import Usage
+
+MOST_ROWS = 50
 
 
 def print_outcomes(outcomes: Sequence[Outcome], command: str, tasks: Mapping[str, Task]) -> None:
@@ -29,6 +32,11 @@ def print_outcomes(outcomes: Sequence[Outcome], command: str, tasks: Mapping[str
         spent.add(outcome.spent)
     if spent.calls or any(result.models for result in results):
         say(f"Spent now: {cost(spent) if spent.calls else 'no model call'}")
+    paid = Usage()
+    for folder in dict.fromkeys(outcome.folder for outcome in outcomes):
+        paid.add(read_bill(RunFolder(folder).bill_file))
+    if paid.calls > spent.calls:
+        say(f"Spent in all attempts: {cost(paid)}")
     sys.stdout.flush()
     warn(dict.fromkeys(warning for result in results for warning in result.warnings))
     failed = [outcome for outcome in outcomes if outcome.error]
@@ -46,7 +54,9 @@ def print_boards(boards: Sequence[Board]) -> None:
     for board in boards:
         table = board_table(board).without_details()
         words = [at for at in range(len(table.header)) if not (at and table.is_numeric(at))]
-        print_table(table.title, table.header, [[cell.text for cell in row] for row in table.rows], words)
+        print_table(table.title, table.header, [[cell.text for cell in row] for row in table.rows[:MOST_ROWS]], words)
+        if len(table.rows) > MOST_ROWS:
+            say(f"… and {len(table.rows) - MOST_ROWS:,} more rows.")
         say(table.notes[0])
         notes |= dict.fromkeys(table.notes[1:])
     say("\n" + "\n".join(notes))
@@ -61,6 +71,8 @@ def print_result(result: Result, tasks: Mapping[str, Task]) -> None:
         name = f"{model.name} (a stand-in)" if model.stand_in else model.name
         spent = f"; from cold {cost(result.cost[role])}" if role in result.cost else ""
         say(f"{role}: {name}{spent}")
+    if device := result.provenance.get("device"):
+        say(f"device: {device}")
     if result.training:
         say("trained: " + ", ".join(f"{key} {value}" for key, value in result.training.items()))
     if result.scores and summary.scoring:
@@ -70,6 +82,8 @@ def print_result(result: Result, tasks: Mapping[str, Task]) -> None:
 
 def cost(usage: Usage) -> str:
     parts = [f"{usage.calls:,} calls"]
+    if usage.unanswered:
+        parts[0] += f" ({usage.unanswered:,} without a whole reply, at an estimated price)"
     if usage.input_tokens:
         parts.append(f"{usage.input_tokens + usage.output_tokens:,} tokens")
     parts.append(f"{usage.seconds:.0f} s")

@@ -9,11 +9,11 @@ from benchmark.models.embedding import Embedder, HostedEmbedder, LocalEmbedder
 from benchmark.models.grounding import Description, Grounder
 from benchmark.models.hosted_chat import HostedChat
 from benchmark.models.hub import Checkpoint, choose_device, has_bfloat16
-from benchmark.models.images import Vision, pixel_digest
+from benchmark.models.images import Vision, hashed_once, pixel_digest
 from benchmark.models.lmm_grounder import LmmGrounder
 from benchmark.models.local_chat import LocalChat
 from benchmark.models.open_vocabulary import GroundingDino, Owlv2
-from benchmark.models.replies import Probability, question, wording_of
+from benchmark.models.replies import Probability, question, without_thoughts, wording_of
 
 __all__ = [
     "Ape",
@@ -38,7 +38,9 @@ __all__ = [
     "choose_device",
     "counted",
     "has_bfloat16",
+    "hashed_once",
     "pixel_digest",
     "question",
+    "without_thoughts",
     "wording_of",
 ]

@@ -2,11 +2,14 @@
 
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from benchmark.errors import StopRun
 from benchmark.files import cache_root, write_atomically
@@ -21,6 +24,8 @@ class Entry:
 
     value: Any
     usage: Usage
+    remarks: dict[str, Any] = field(default_factory=dict)
+    """What the trace says of the call each time that it is used."""
 
 
 class CallCache:
@@ -32,14 +37,14 @@ class CallCache:
         self._in_flight: dict[str, Future[Entry]] = {}
 
     def fetch(self, key: str, compute: Callable[[], Entry]) -> Entry:
-        """The stored entry, or else the computed one. Threads that want one key together share one computation."""
+        """The stored entry, or else the computed one. Threads and processes that want one key share a computation."""
         mine: Future[Entry] = Future()
         with self._lock:
             future = self._in_flight.setdefault(key, mine)
         if future is not mine:
             return future.result()
         try:
-            entry = self.read(key) or self.write(key, compute())
+            entry = self.read(key) or self._compute_alone(key, compute)
             mine.set_result(entry)
             return entry
         except BaseException as error:
@@ -49,27 +54,52 @@ class CallCache:
             with self._lock:
                 del self._in_flight[key]
 
+    def _compute_alone(self, key: str, compute: Callable[[], Entry]) -> Entry:
+        """The system releases the lock of a process that dies."""
+        lock = FileLock(self._path(key).with_suffix(".lock"))
+        with self._writing():
+            lock.acquire()
+        try:
+            entry = self.read(key) or self.write(key, compute())
+            # Whoever comes later finds the entry, and needs no lock.
+            with suppress(OSError):
+                Path(lock.lock_file).unlink()
+            return entry
+        finally:
+            lock.release()
+
     def read(self, key: str) -> Entry | None:
         """The stored entry. A file that can't be read is a miss."""
         try:
             stored = json.loads(self._path(key).read_bytes())
             if stored["format_version"] != FORMAT_VERSION:
                 return None
-            return Entry(stored["value"], Usage(**stored["usage"]))
+            return Entry(stored["value"], Usage(**stored["usage"]), dict(stored.get("remarks", {})))
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return None
 
     def write(self, key: str, entry: Entry) -> Entry:
         stored = {"format_version": FORMAT_VERSION, "value": entry.value, "usage": vars(entry.usage)}
-        try:
+        if entry.remarks:
+            stored["remarks"] = entry.remarks
+        with self._writing():
             write_atomically(self._path(key), json.dumps(stored, allow_nan=False), durable=False)
+        return entry
+
+    def forget(self, key: str) -> None:
+        with self._writing():
+            self._path(key).unlink(missing_ok=True)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             # Going on would pay for every sample's first call, and keep none.
             raise StopRun(
                 f"The call cache {self.folder} can't be written: {error.strerror}. "
                 "Put that right, or set BENCH_CACHE to another folder."
             ) from None
-        return entry
 
     def _path(self, key: str) -> Path:
         return self.folder / key[:2] / f"{key}.json"

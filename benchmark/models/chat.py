@@ -58,7 +58,9 @@ class ChatModel(ModelClient, ABC):
         self.concurrency = concurrency
         """How many calls may be in flight at once."""
         sampling = None if temperature is None else float(temperature)
-        super().__init__(name, identity | {"vision": asdict(self.vision), "temperature": sampling}, stand_in)
+        # Stored calls are found by the first release's keys, which have no `multiple_of`.
+        seen = {key: value for key, value in asdict(self.vision).items() if (key, value) != ("multiple_of", 1)}
+        super().__init__(name, identity | {"vision": seen, "temperature": sampling}, stand_in)
 
     def ask(
         self,

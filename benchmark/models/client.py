@@ -3,16 +3,30 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, replace
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar
 
 from PIL.Image import Image
 
 from benchmark.errors import SampleError
 from benchmark.files import digest
+from benchmark.models.budget import Budget
 from benchmark.models.cache import CallCache, Entry
+from benchmark.stopping import paid_call
 from benchmark.types import Context, Usage
+
+
+@dataclass
+class Receipt(Usage):
+    """The usage of a call that is being made, and what else is to be kept with its reply."""
+
+    key: str = ""
+    """The call's key in the cache, or empty if it is not to be kept."""
+    remarks: dict[str, Any] = field(default_factory=dict)
+
+    def usage(self) -> Usage:
+        return Usage(**{one.name: getattr(self, one.name) for one in fields(Usage)})
 
 
 class ModelClient:
@@ -20,6 +34,10 @@ class ModelClient:
 
     role: ClassVar[str]
     """The config group: lmm, grounder or embedder."""
+    budget: Budget | None = None
+    """For a hosted model: its cap, and the file in which its requests are noted."""
+    is_paid = False
+    """Whether its calls may cost money, so that a stop waits for those in flight."""
 
     def __init__(self, name: str, identity: dict[str, Any], stand_in: bool = False) -> None:
         self.name = name
@@ -27,7 +45,7 @@ class ModelClient:
         """All that decides the model's answers, free of paths and secrets. It is part of cache keys and run ids."""
         self.stand_in = stand_in
         """Whether the model only stands in for a capable one, which every result then says."""
-        self.spent = Usage()
+        self.spent = self.budget.spent if self.budget else Usage()
         """What this client really spent: cached calls are not in it."""
         self._cache = CallCache()
         self._bill_lock = threading.Lock()
@@ -50,8 +68,10 @@ class ModelClient:
         return digest([self.identity, request])
 
     def _bill(self, usage: Usage) -> None:
-        with self._bill_lock:
-            self.spent.add(self._priced(usage))
+        """A budget bills each request by itself."""
+        if not self.budget:
+            with self._bill_lock:
+                self.spent.add(self._priced(usage))
 
     def _priced(self, usage: Usage) -> Usage:
         return replace(usage, dollars=self.price_of(usage))
@@ -61,24 +81,27 @@ class ModelClient:
 
         `shown` goes into the trace, where a `reply` among it stands for a result that is too bulky to keep.
         """
-        key, used = self._key(request), Usage()
+        key = self._key(request)
+        used = Receipt(key=key if context.use_cache else "")
 
         def computed() -> Entry:
             try:
-                return Entry(compute(used), used)
+                return Entry(compute(used), used.usage(), used.remarks)
             finally:
-                self._bill(used)
+                self._bill(used.usage())
 
         note = {"role": self.role, "model": self.name, "call": key[:16], **shown}
         start = time.perf_counter()
         try:
-            entry = self._cache.fetch(key, computed) if context.use_cache else computed()
+            with paid_call() if self.is_paid else nullcontext():
+                entry = self._cache.fetch(key, computed) if context.use_cache else computed()
         except SampleError as error:
-            context.note(step, **note, error=str(error), replies=error.replies, usage=asdict(self._priced(used)))
+            usage = vars(self._priced(used.usage()))
+            context.note(step, **note, **used.remarks, error=str(error), replies=error.replies, usage=usage)
             raise
         finally:
             context.waited += time.perf_counter() - start
-        context.note(step, **{"reply": entry.value, **note}, usage=asdict(self._priced(entry.usage)))
+        context.note(step, **{"reply": entry.value, **note}, **entry.remarks, usage=vars(self._priced(entry.usage)))
         return entry.value
 
 

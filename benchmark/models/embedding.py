@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 from benchmark.errors import InputError, SampleError, StopRun
+from benchmark.models.budget import Budget
 from benchmark.models.cache import Entry
 from benchmark.models.client import ModelClient, counted
 from benchmark.models.endpoint import Endpoint
@@ -99,7 +100,8 @@ class HostedEmbedder(Embedder):
         batch_size: int = 64,
         retries: int = 5,
     ) -> None:
-        self.endpoint = Endpoint("embedder", base_url, api_key_env, retries=retries)
+        self.budget = Budget(model, self.price_of)
+        self.endpoint = Endpoint("embedder", base_url, api_key_env, self.budget, retries=retries)
         self.options = {"dimensions": dimensions} if dimensions else {}
         identity = {"endpoint": self.endpoint.base_url, "model": model, **self.options}
         super().__init__(model, identity, threshold, batch_size)
@@ -111,15 +113,14 @@ class HostedEmbedder(Embedder):
         return None
 
     def _embed(self, texts: list[str], usage: Usage) -> list[list[float]]:
-        def post(client: Any) -> Any:
-            return client.embeddings.create(model=self.name, input=texts, encoding_format="float", **self.options)
-
+        body = {"model": self.name, "input": texts, "encoding_format": "float", **self.options}
         try:
-            rows = sorted(self.endpoint.send(post, usage).data, key=lambda row: row.index or 0)
+            answer = self.endpoint.post("/embeddings", body, usage, Usage())
+            rows = [row["embedding"] for row in sorted(answer["data"], key=lambda row: row.get("index") or 0)]
         except SampleError as error:
             raise StopRun(f"The labels could not be embedded: {error}") from None
-        except (AttributeError, TypeError, ValueError):
+        except (AttributeError, KeyError, TypeError):
             rows = []
         if len(rows) != len(texts):
             raise StopRun(f"{self.endpoint.base_url} did not give one embedding per label. Check embedder.base_url.")
-        return [row.embedding for row in rows]
+        return rows

@@ -1,29 +1,63 @@
-"""An OpenAI-compatible service: its key, its retries, and what its errors mean for a run."""
+"""An OpenAI-compatible service: its key, its retries, and the billing of each request."""
 
 from __future__ import annotations
 
+import json
 import os
+import queue
 import random
 import re
-import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from typing import Any
 from urllib.parse import urlsplit
 
+import msgspec
+import urllib3
+from urllib3 import exceptions
+
 from benchmark.errors import InputError, SampleError, StopRun
-from benchmark.models.client import counted
-from benchmark.retry_after import retry_after
+from benchmark.models.budget import Budget, Charge
+from benchmark.models.connections import connections_to
+from benchmark.models.service_errors import meaning_of
+from benchmark.redaction import HIDDEN
+from benchmark.stopping import pause
 from benchmark.types import Usage
 
-if TYPE_CHECKING:
-    import openai
-
 MAX_RESPONSE_BYTES = 2**25
-NO_QUOTA = {"insufficient_quota", "credit_balance_exhausted", "billing_hard_limit_reached", "billing_error"}
-UNKNOWN_MODEL = re.compile(r"model_not_found|(unknown|invalid) model|model\b.{0,120}(not found|not exist)", re.I)
-BAD_KEY = re.compile(r"api[ _]key.{0,20}(invalid|not valid|expired)|(invalid|valid) api[ _]key", re.I)
+MAX_TOKEN_COUNT = 10**9
+SAME_REJECTIONS = 3
+"""A service that has answered nothing, and rejects this many requests in the same words, will reject them all."""
+GATEWAY_TIMEOUTS = (504, 524)
+"""The model behind the gateway went on, and its work may be billed."""
+OPENAI_HEADERS = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+
+
+class _Passing(Exception):
+    """A fault that may pass. `error` is raised if it does not."""
+
+    def __init__(self, error: SampleError | StopRun, wait: float | None = None) -> None:
+        self.error, self.wait = error, wait
+
+
+class _Slots:
+    """A semaphore. That of `threading` takes a lock in Python, at which dozens of threads queue for milliseconds."""
+
+    def __init__(self, count: int) -> None:
+        self._free: queue.SimpleQueue[None] = queue.SimpleQueue()
+        for _ in range(count):
+            self._free.put(None)
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        self._free.get()
+        try:
+            yield
+        finally:
+            self._free.put(None)
 
 
 class Endpoint:
@@ -34,6 +68,7 @@ class Endpoint:
         group: str,
         base_url: str,
         api_key_env: str | None,
+        budget: Budget,
         *,
         headers: Mapping[str, str] | None = None,
         concurrency: int = 1,
@@ -41,130 +76,208 @@ class Endpoint:
         max_wait: float = 60,
         timeout: float = 300,
     ) -> None:
-        url = urlsplit(base_url)
-        if url.username or url.password or url.query:
-            raise InputError(
-                f"{group}.base_url holds a password or query, which would be stored with the run. "
-                f"Give the bare URL, and name the variable that holds the key in {group}.api_key_env."
-            )
-        if url.scheme not in {"http", "https"} or not url.hostname:
-            raise InputError(f"{group}.base_url: {base_url} is not a URL. Give one like http://127.0.0.1:8000/v1.")
+        _check_address(group, base_url)
         if api_key_env and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", api_key_env):
             raise InputError(f"{group}.api_key_env takes the name of a variable in capitals, not the key itself.")
-        self.group, self.base_url, self.api_key_env = group, base_url.rstrip("/"), api_key_env
-        self.headers, self.retries, self.max_wait, self.timeout = dict(headers or {}), retries, max_wait, timeout
-        self._slots = threading.Semaphore(concurrency)
-        self._idle: list[openai.OpenAI] = []
+        self.group, self.base_url, self.api_key_env, self.budget = group, base_url.rstrip("/"), api_key_env, budget
+        self.headers = {str(name): str(value).strip() for name, value in (headers or {}).items()}
+        self.concurrency, self.retries, self.max_wait, self.timeout = concurrency, retries, max_wait, timeout
+        self._slots = _Slots(concurrency)
         self._stopped: StopRun | None = None
+        self._has_answered = False
+        self._rejections: Counter[str] = Counter()
 
     @property
     def _key(self) -> str:
         return os.environ.get(self.api_key_env or "", "").strip()
+
+    @cached_property
+    def _connections(self) -> urllib3.PoolManager:
+        return connections_to(self.base_url, self.concurrency)
 
     def check(self) -> None:
         if self.api_key_env and not self._key:
             raise InputError(f"{self.api_key_env} is not set. Export your key for {self.base_url} under that name.")
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{self.api_key_env} holds characters that no key has. Copy the key again.")
+        for name, value in self.headers.items():
+            if value == HIDDEN:
+                raise InputError(f"{self.group}.headers.{name} is hidden in what guibench writes. Give its value.")
+            if not (re.fullmatch(r"[\w.-]+", name, re.ASCII) and value.isascii() and value.isprintable()):
+                raise InputError(f"{self.group}.headers.{name} holds characters that no header has. Correct it.")
+        _ = self._connections
 
-    def redact(self, text: str) -> str:
-        """Services echo keys in errors, whole or with the middle starred out."""
-        text = text.replace(self._key, "[key]") if len(self._key) >= 8 else text
-        return re.sub(r"[\w-]{3,12}\*{4,}\w{3,6}\b", "[key]", text)
+    def post(self, path: str, body: Mapping[str, Any], usage: Usage, expected: Usage) -> dict[str, Any]:
+        """The service's JSON answer, after retries of faults that may pass. Its tokens and time are added to `usage`.
 
-    @contextmanager
-    def _client(self) -> Iterator[openai.OpenAI]:
-        """Each request in flight has a client of its own, since a shared one polls all its connections every time."""
-        try:
-            client = self._idle.pop()
-        except IndexError:
-            client = self._new_client()
-        try:
-            yield client
-        finally:
-            self._idle.append(client)
-
-    def _new_client(self) -> openai.OpenAI:
-        import openai
-
+        `expected` is a guess at those tokens, for a cap that has no reply to go by yet.
+        """
         self.check()
-        # Without a key of its own the package would send OPENAI_API_KEY to whichever server this is.
-        return openai.OpenAI(
-            base_url=self.base_url,
-            api_key=self._key or "none",
-            default_headers=self.headers,
-            timeout=self.timeout,
-            max_retries=0,
-            http_client=openai.DefaultHttpxClient(event_hooks={"response": [self._bound]}),
-        )
-
-    def _bound(self, response: Any) -> None:
-        """Called before the body is read. The package would take any amount of it into memory."""
-        chunks = response.iter_bytes
-
-        def bounded(*size: int) -> Iterator[bytes]:
-            total = 0
-            for chunk in chunks(*size):
-                if (total := total + len(chunk)) > MAX_RESPONSE_BYTES:
-                    limit = f"{MAX_RESPONSE_BYTES >> 20} MB"
-                    raise SampleError(f"{self.base_url} sent over {limit}. Check {self.group}.base_url.", "service")
-                yield chunk
-
-        response.iter_bytes = bounded
-
-    def send(self, request: Callable[[openai.OpenAI], Any], usage: Usage) -> Any:
-        """The result of `request`, retried while the fault may pass. The package's own retries ignore billing."""
-        import openai
-
+        data = _encoded(body)
         for attempt in range(self.retries + 1):
-            with self._slots:
+            with ExitStack() as slot:
+                slot.enter_context(self._slots.taken())
                 if self._stopped:
                     raise self._stopped
                 try:
-                    with self._client() as client, counted(usage):
-                        return request(client)
-                except (openai.APIStatusError, openai.APIConnectionError) as error:
-                    wait = self._wait_or_raise(error, attempt)
+                    with self.budget.charge(expected) as charge:
+                        answer = self._attempt(path, data, body, charge)
+                        slot.close()
+                    usage.add(charge.usage or Usage())
+                    return answer
+                except _Passing as fault:
+                    if attempt == self.retries:
+                        if isinstance(fault.error, StopRun):
+                            self._stopped = fault.error
+                        raise fault.error from None
+                    backoff = 0.5 * 2**attempt * random.uniform(1, 1.5)
+                    wait = min(backoff if fault.wait is None else max(fault.wait, 0), self.max_wait)
                 # The slot stays taken, so that a rate limit slows the whole client down.
-                time.sleep(wait)
-        raise AssertionError("the last attempt returns or raises")
+                pause(wait)
+        raise InputError(f"{self.group}.retries: {self.retries} is negative. Give 0 or more.")
 
-    def _wait_or_raise(self, error: openai.APIStatusError | openai.APIConnectionError, attempt: int) -> float:
-        import openai
+    def _attempt(self, path: str, data: bytes, body: Mapping[str, Any], charge: Charge) -> dict[str, Any]:
+        start = time.perf_counter()
+        response, text = self._exchange(path, data, charge)
+        if response.status >= 300:
+            charge.free = response.status not in GATEWAY_TIMEOUTS
+            raise self._error(response.status, text, response.headers, body)
+        try:
+            answer = json.loads(self._without_secrets(text, shortest=12))
+            used = _usage_of(answer, time.perf_counter() - start)
+        except (ValueError, TypeError, AttributeError, RecursionError, OverflowError):
+            if not text.strip() or text.lstrip().startswith("{"):
+                raise _Passing(SampleError(f"{self.base_url} sent a broken reply.", "service")) from None
+            charge.free = True
+            problem = f"{self.base_url} did not answer with JSON. Check {self.group}.base_url."
+            raise SampleError(problem, "service", [self._redacted(text)[:2000]]) from None
+        if fault := _fault_in(answer, path):
+            charge.usage = used if used.input_tokens or used.output_tokens else None
+            code = fault.get("code")
+            status = code if type(code) is int and 400 <= code < 600 else 502
+            charge.free = status < 500 and not charge.usage
+            raise self._error(status, json.dumps(fault, ensure_ascii=False), response.headers, body)
+        charge.usage, self._has_answered = used, True
+        return answer
 
-        last, backoff = attempt == self.retries, min(0.5 * 2**attempt * random.uniform(1, 1.5), self.max_wait)
-        if isinstance(error, openai.APIConnectionError):
-            if isinstance(error.__cause__, SampleError):
-                raise error.__cause__ from None
-            if not last:
-                return backoff
-            if isinstance(error, openai.APITimeoutError):
-                raise SampleError(f"{self.base_url} did not answer within {self.timeout:g} s.", "timeout") from None
-            raise self._stop("can't be reached", f"Check that the server is up, and {self.group}.base_url.") from None
+    def _exchange(self, path: str, data: bytes, charge: Charge) -> tuple[urllib3.BaseHTTPResponse, str]:
+        headers = self._all_headers()
+        follow = urllib3.Retry(
+            total=None, connect=False, read=False, other=0, redirect=3, raise_on_redirect=False,
+            respect_retry_after_header=False, remove_headers_on_redirect={"Authorization", *self.headers},
+        )  # fmt: skip
+        options: dict[str, Any] = {"timeout": self.timeout, "retries": follow, "preload_content": False}
+        try:
+            response = self._connections.request("POST", self.base_url + path, body=data, headers=headers, **options)
+            content = response.read(MAX_RESPONSE_BYTES + 1)
+            if len(content) > MAX_RESPONSE_BYTES:
+                response.close()
+                limit = f"{MAX_RESPONSE_BYTES >> 20} MB"
+                raise SampleError(f"{self.base_url} sent over {limit}. Check {self.group}.base_url.", "service")
+            # Only a read past the end tells of a reply that is shorter than it said.
+            content += response.read()
+            response.release_conn()
+        except exceptions.ReadTimeoutError:
+            problem = f"{self.base_url} did not answer within {self.timeout:g} s. Raise {self.group}.timeout."
+            raise _Passing(SampleError(problem, "timeout")) from None
+        except (exceptions.ProtocolError, exceptions.DecodeError):
+            raise _Passing(SampleError(f"{self.base_url} broke off its reply.", "service")) from None
+        except exceptions.HTTPError:
+            charge.free = True
+            remedy = f"Check that the server is up, {self.group}.base_url, and any HTTPS_PROXY or ALL_PROXY."
+            raise _Passing(StopRun(f"{self.base_url} can't be reached. {remedy}")) from None
+        return response, content.decode(errors="replace")
 
-        status, body = error.status_code, error.response.text
-        said = f"answered {status} ({self.redact(' '.join(body[:2000].split()))[:300]})"
-        if status == 402 or NO_QUOTA & set(re.findall(r'"(?:type|code)"\s*:\s*"(\w+)"', body)):
-            raise self._stop(said, "The account has no credit left: add some.") from None
-        if status in {401, 403} or (status == 400 and BAD_KEY.search(body)):
-            raise self._stop(said, f"Check the key in {self.api_key_env or self.group + '.api_key_env'}.") from None
-        if status == 404 or (status == 400 and UNKNOWN_MODEL.search(body)):
-            raise self._stop(said, f"Check {self.group}.model and {self.group}.base_url.") from None
-        if last or not (status in {408, 409, 429} or status >= 500):
-            raise SampleError(f"{self.base_url} {said}.", "service") from None
-        asked = _asked_wait(error.response.headers, body)
-        return backoff if asked is None else min(max(asked, 0), self.max_wait)
+    def _all_headers(self) -> urllib3.HTTPHeaderDict:
+        headers = urllib3.HTTPHeaderDict({"Content-Type": "application/json", "User-Agent": "guibench"})
+        headers["Authorization"] = f"Bearer {self._key or 'none'}"
+        if urlsplit(self.base_url).hostname == "api.openai.com":
+            headers.update({name: os.environ[key] for name, key in OPENAI_HEADERS.items() if os.environ.get(key)})
+        headers.update(self.headers)
+        return headers
 
-    def _stop(self, what: str, remedy: str) -> StopRun:
-        self._stopped = StopRun(f"{self.base_url} {what}. {remedy}")
+    def _error(self, status: int, text: str, headers: Mapping[str, str], body: Mapping[str, Any]) -> Exception:
+        key_name = self.api_key_env or f"{self.group}.api_key_env"
+        patience = max(self.retries, 1) * self.max_wait
+        meaning = meaning_of(
+            status, text[:20_000], headers, fields=body, group=self.group, key_name=key_name, patience=patience
+        )
+        said = f"{self.base_url} answered {status} ({' '.join(self._redacted(text).split())[:300]})."
+        if meaning.course == "retry":
+            return _Passing(SampleError(said, "service"), meaning.wait)
+        if meaning.course == "refused":
+            return SampleError(said, "refused")
+        remedy = meaning.remedy
+        if meaning.course == "fail":
+            self._rejections[said] += 1
+            if self._has_answered or self._rejections[said] < SAME_REJECTIONS:
+                return SampleError(said, "service")
+            remedy = "It rejects every request. Run `bench check` with the same settings to find out why."
+        self._stopped = StopRun(f"{said} {remedy}")
         return self._stopped
 
+    def _without_secrets(self, text: str, shortest: int) -> str:
+        """The text without the key and the headers' values. One under `shortest` characters may be a common word."""
+        values = [self._key, *self.headers.values(), *(value.rpartition(" ")[2] for value in self.headers.values())]
+        for value in values:
+            if len(value) >= (min(shortest, 8) if value == self._key else shortest):
+                for spelling in (value, json.dumps(value)[1:-1], value.replace("/", "\\/")):
+                    text = text.replace(spelling, "[key]")
+        return text
 
-def _asked_wait(headers: Mapping[str, str], body: str) -> float | None:
-    """The seconds that a service asks a client to wait, in any of the four ways that services say it."""
-    if (milliseconds := headers.get("retry-after-ms", "").partition(".")[0].strip()).isdecimal():
-        return float(milliseconds) / 1000
-    if (seconds := retry_after(headers.get("retry-after", ""))) is not None:
-        return seconds
-    delay = re.search(r'"retryDelay"\s*:\s*"(\d+(?:\.\d+)?)s"', body)
-    return float(delay[1]) if delay else None
+    def _redacted(self, error: str) -> str:
+        """Services echo keys in errors, whole or with the middle starred out."""
+        return re.sub(r"[\w-]{3,12}\*{4,}\w{3,6}\b", "[key]", self._without_secrets(error, shortest=4)[:4000])
+
+
+def _check_address(group: str, base_url: str) -> None:
+    url = urlsplit(base_url)
+    if "api-version=" in url.query:
+        raise InputError(
+            f"{group}.base_url is Azure's older kind of address. Give https://{url.hostname}/openai/v1, "
+            f"and the deployment's name as {group}.model."
+        )
+    if url.username or url.password or url.query:
+        raise InputError(
+            f"{group}.base_url holds a password or query, which would be stored with the run. "
+            f"Give the bare URL, and name the variable that holds the key in {group}.api_key_env."
+        )
+    if url.scheme not in {"http", "https"} or not url.hostname:
+        raise InputError(f"{group}.base_url: {base_url} is not a URL. Give one like http://127.0.0.1:8000/v1.")
+
+
+def _encoded(body: Mapping[str, Any]) -> bytes:
+    """msgspec is many times faster on a picture's text, but takes no half of a surrogate pair."""
+    try:
+        return msgspec.json.encode(body)
+    except UnicodeEncodeError:
+        return json.dumps(body).encode()
+
+
+def _usage_of(answer: Any, seconds: float) -> Usage:
+    counts = answer.get("usage") or {}
+    read, written, total = (_count(counts, f"{kind}_tokens") for kind in ("prompt", "completion", "total"))
+    cached = _count(counts.get("prompt_tokens_details") or {}, "cached_tokens")
+    cached = min(cached or _count(counts, "prompt_cache_hit_tokens"), read)
+    # Some services leave thinking out of the completion tokens, but bill it and put it in the total.
+    return Usage(1, read, max(written, total - read), seconds=seconds, cached_tokens=cached)
+
+
+def _count(counts: Mapping[str, Any], name: str) -> int:
+    count = int(counts.get(name) or 0)
+    if count > MAX_TOKEN_COUNT:
+        raise ValueError
+    return max(count, 0)
+
+
+def _fault_in(answer: dict[str, Any], path: str) -> dict[str, Any] | None:
+    """The error in an answer that came with HTTP 200, as gateways send it once the model has started."""
+    choices = answer.get("choices")
+    first = choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], dict) else {}
+    if error := answer.get("error") or first.get("error"):
+        return error if isinstance(error, dict) else {"message": error}
+    if first.get("finish_reason") in ("error", "network_error", "insufficient_system_resource"):
+        return {"finish_reason": first["finish_reason"]}
+    if path == "/chat/completions" and choices is None:
+        return {"choices": None}
+    return None

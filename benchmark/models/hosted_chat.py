@@ -8,13 +8,19 @@ from typing import Any
 from cachetools import LRUCache, cachedmethod
 from PIL.Image import Image
 
-from benchmark.errors import InputError, SampleError, StopRun
+from benchmark.errors import InputError, SampleError
+from benchmark.files import digest
+from benchmark.models.budget import Budget
+from benchmark.models.cache import Entry
 from benchmark.models.chat import ChatModel, Request, TextRequest
+from benchmark.models.client import Receipt
+from benchmark.models.completions import other_model, text_of, token_warnings
 from benchmark.models.endpoint import Endpoint
 from benchmark.models.replies import LEAD, parse_reply, without
 from benchmark.types import Usage
 
-MAX_TOKEN_COUNT = 10**9
+CHARACTERS_PER_TOKEN, TOKENS_PER_PICTURE, TOKENS_PER_REPLY = 4, 1000, 500
+"""For guessing a call's cost before any reply has come."""
 FORM_WORDING = (
     "Answer with one JSON object and nothing else. It must follow the JSON schema below, in which each description "
     "is the question for that field. Where a yes-or-no question wants a number, give the probability of yes."
@@ -48,20 +54,24 @@ class HostedChat(ChatModel):
         timeout: float = 300,
         stand_in: bool = False,
     ) -> None:
+        rates = [(price or {}).get(side) for side in ("input", "output", "cached_input")]
+        if not all(rate is None or (isinstance(rate, int | float) and rate >= 0) for rate in rates):
+            raise InputError(f"lmm.price: {rates} are not prices. Give dollars per million tokens, as plain numbers.")
+        self.price = None if None in rates[:2] else rates[:2]
+        self.cached_price = rates[0] if rates[2] is None else rates[2]
+        self.budget = Budget(str(model), self.price_of, max_dollars)
         self.endpoint = Endpoint(
             "lmm",
             base_url,
             api_key_env,
+            self.budget,
             headers=headers,
             concurrency=concurrency,
             retries=retries,
             max_wait=max_wait,
             timeout=timeout,
         )
-        rates = [(price or {}).get(side) for side in ("input", "output")]
-        if not all(rate is None or (isinstance(rate, int | float) and rate >= 0) for rate in rates):
-            raise InputError(f"lmm.price: {rates} are not prices. Give dollars per million tokens, as plain numbers.")
-        self.price = None if None in rates else rates
+        self.is_paid = any(self.price) if self.price else bool(api_key_env or headers)
         if max_dollars is not None and self.price is None:
             raise InputError(
                 f"lmm.max_dollars needs the price of {model}. "
@@ -69,6 +79,7 @@ class HostedChat(ChatModel):
             )
         self.max_dollars, self.send_seed, self.send_schema = max_dollars, send_seed, send_schema
         self.unsupported_keywords, self.image_detail = list(unsupported_keywords), image_detail
+        self.max_tokens = max_tokens
         self.parameters = {max_tokens_field: max_tokens, **(extra_body or {})}
         self._urls, self._urls_lock = LRUCache[str, str](8 * concurrency), threading.Lock()
         identity = {
@@ -89,13 +100,15 @@ class HostedChat(ChatModel):
         # A server that counts no tokens has not answered for free.
         if self.price is None or (any(self.price) and usage.calls and not (usage.input_tokens or usage.output_tokens)):
             return None
-        return (usage.input_tokens * (self.price[0] or 0) + usage.output_tokens * (self.price[1] or 0)) / 1e6
+        fresh = (usage.input_tokens - usage.cached_tokens) * (self.price[0] or 0)
+        cached = usage.cached_tokens * (self.cached_price or 0)
+        return (fresh + cached + usage.output_tokens * (self.price[1] or 0)) / 1e6
 
     def _reply(self, request: Request, usage: Usage) -> list[str]:
         detail = {"detail": self.image_detail} if self.image_detail else {}
         pictures = [
-            {"type": "image_url", "image_url": {"url": self._data_url(image, digest), **detail}}
-            for image, digest in zip(request.images, request.digests, strict=True)
+            {"type": "image_url", "image_url": {"url": self._data_url(image, pixels), **detail}}
+            for image, pixels in zip(request.images, request.digests, strict=True)
         ]
         # The schema is in the prompt too, because some services ignore `response_format` without saying so.
         schema = json.dumps(without(request.schema, [LEAD]), ensure_ascii=False)
@@ -103,19 +116,28 @@ class HostedChat(ChatModel):
         messages: list[dict[str, Any]] = [{"role": "user", "content": [*pictures, {"type": "text", "text": text}]}]
         if request.system:
             messages.insert(0, {"role": "system", "content": request.system})
-        replies: list[str] = []
-        for _ in ("first attempt", "repair"):
-            replies.append(self._complete(messages, request, usage))
-            try:
-                parse_reply(replies[-1], request.form)
-                return replies
-            except ValueError as error:
-                problem = str(error)
-            messages += [
-                {"role": "assistant", "content": replies[-1][:20_000] or "(nothing)"},
-                {"role": "user", "content": REPAIR_WORDING.format(problem=problem)},
-            ]
-        raise SampleError(f"{self.name}'s reply was invalid, also after a repair: {problem}", "invalid", replies)
+        # An invalid reply is kept while its repair is due, so that a stop between the two loses neither.
+        draft_key = digest([usage.key, "invalid reply"]) if isinstance(usage, Receipt) and usage.key else ""
+        if draft := draft_key and self._cache.read(draft_key):
+            usage.add(draft.usage)
+        first = draft.value if draft else self._complete(messages, request, usage)
+        if not (problem := _problem_with(first, request)):
+            return [first]
+        if draft_key and isinstance(usage, Receipt):
+            self._cache.write(draft_key, Entry(first, usage.usage()))
+        messages += [
+            {"role": "assistant", "content": first[:20_000] or "(nothing)"},
+            {"role": "user", "content": REPAIR_WORDING.format(problem=problem)},
+        ]
+        second = self._complete(messages, request, usage)
+        if draft_key:
+            self._cache.forget(draft_key)
+        if not (problem := _problem_with(second, request)):
+            return [first, second]
+        if not second.strip() and self.send_schema:
+            problem = "it is empty. Some servers need lmm.send_schema=false"
+        message = f"{self.name}'s reply was invalid, also after a repair: {problem}"
+        raise SampleError(message, "invalid", [first, second])
 
     @cachedmethod(lambda self: self._urls, key=lambda self, image, digest: digest, lock=lambda self: self._urls_lock)
     def _data_url(self, image: Image, digest: str) -> str:
@@ -137,59 +159,26 @@ class HostedChat(ChatModel):
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "strict": True, "schema": schema},
             }
-
-        def post(client: Any) -> str:
-            self._hold_to_cap()
-            # The typed method would walk the whole request again, and build objects that odd replies don't fit.
-            return client.post("/chat/completions", body=body | self.parameters, cast_to=str)
-
-        return self._content(self.endpoint.redact(self.endpoint.send(post, usage)), usage)
-
-    def _hold_to_cap(self) -> None:
-        if self.max_dollars is None:
-            return
-        if self.spent.dollars is None:
-            raise StopRun(
-                f"{self.endpoint.base_url} answered without counting tokens, so the cap can't be kept. "
-                "Give lmm.max_dollars=null, and bound the run with limit=N."
-            )
-        if self.spent.dollars >= self.max_dollars:
-            raise StopRun(
-                f"${self.spent.dollars:.4f} is spent, which reaches the cap of ${self.max_dollars:g}. "
-                "Raise lmm.max_dollars, or run again to spend as much again."
-            )
-
-    def _content(self, response: str, usage: Usage) -> str:
-        """The reply's text. A refusal or a cut-off reply must never pass for an answer that lists nothing."""
-        try:
-            completion = json.loads(response)
-            read, written, total = (_tokens(completion, kind) for kind in ("prompt", "completion", "total"))
-            usage.input_tokens += read
-            # Some services leave thinking out of the completion tokens, but bill it and put it in the total.
-            usage.output_tokens += max(written, total - read)
-            choice = (completion["choices"] or [{}])[0]
-            message, finish = choice.get("message") or {}, choice.get("finish_reason")
-            content, refusal = message.get("content"), message.get("refusal")
-            if isinstance(content, list):
-                content = "".join(part.get("text") or "" for part in content)
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
-            raise SampleError(
-                f"{self.endpoint.base_url} did not answer with a chat completion. Check lmm.base_url.",
-                "service",
-                [response[:2000]],
-            ) from None
-        if finish == "length":
-            raise SampleError(
-                f"{self.name}'s reply was cut off. Raise lmm.max_tokens.", "truncated", [str(content or "")]
-            )
-        if refusal or finish == "content_filter" or not isinstance(content, str):
-            raise SampleError(f"{self.name} refused: {str(refusal or finish or 'no message')[:300]}", "refused")
-        # JSON can hold half of a surrogate pair, which no later request could.
-        return content.encode(errors="replace").decode()
+        parts = [part for message in messages for part in _parts(message)]
+        characters, pictures = sum(len(part.get("text", "")) for part in parts), sum("text" not in one for one in parts)
+        read = characters // CHARACTERS_PER_TOKEN + pictures * TOKENS_PER_PICTURE
+        expected = Usage(1, read, min(self.max_tokens, TOKENS_PER_REPLY))
+        completion = self.endpoint.post("/chat/completions", body | self.parameters, usage, expected)
+        if isinstance(usage, Receipt):
+            if served := other_model(completion, self.name):
+                usage.remarks["answered_by"] = served
+            if warnings := token_warnings(completion, self.name, characters, self.max_tokens):
+                usage.remarks["model_warnings"] = warnings
+        return text_of(completion, self.name, wants_json="response_format" in body)
 
 
-def _tokens(completion: dict[str, Any], kind: str) -> int:
-    count = int((completion.get("usage") or {}).get(f"{kind}_tokens") or 0)
-    if count > MAX_TOKEN_COUNT:
-        raise ValueError
-    return max(count, 0)
+def _parts(message: dict[str, Any]) -> list[dict[str, Any]]:
+    return [{"text": message["content"]}] if isinstance(message["content"], str) else message["content"]
+
+
+def _problem_with(reply: str, request: Request) -> str:
+    try:
+        parse_reply(reply, request.form)
+    except ValueError as error:
+        return str(error)
+    return ""

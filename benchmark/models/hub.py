@@ -13,6 +13,8 @@ from benchmark.errors import InputError, suggest
 from benchmark.files import content_digest
 
 DTYPES = ("auto", "float32", "bfloat16", "float16")
+devices_taken: set[str] = set()
+"""Those chosen since this was last cleared, which a run states."""
 
 
 class Checkpoint:
@@ -77,6 +79,12 @@ def has_bfloat16(device_type: str) -> bool:
 
 def choose_device(name: str) -> Any:
     """The torch device of that name. `auto` is a GPU when there is one."""
+    device = _device_named(name)
+    devices_taken.add(str(device))
+    return device
+
+
+def _device_named(name: str) -> Any:
     import torch
 
     accelerator = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None

@@ -2,8 +2,8 @@
 
 import base64
 import hashlib
-import io
 import math
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,13 +13,24 @@ from benchmark.errors import InputError, suggest
 from benchmark.types import Box
 
 BOX_FORMATS = ("xyxy_pixels", "xyxy_1000", "yxyx_1000")
+SHORTEST_SIDE = 32
+"""A thinner picture is padded with black, since servers of Qwen's vision models fail on it."""
 
 
 def pixel_digest(image: Image.Image) -> str:
     """The SHA-256 of an image's mode, size and pixels."""
+    if known := getattr(image, "_pixel_digest", None):
+        return known
     hashed = hashlib.sha256(f"{image.mode}{image.size}".encode())
     hashed.update(image.tobytes())
     return hashed.hexdigest()
+
+
+def hashed_once(image: Image.Image) -> Image.Image:
+    """A copy for an image that many calls will show. It is hashed now and never again, so it must not be drawn on."""
+    copy = image.copy()
+    vars(copy)["_pixel_digest"] = pixel_digest(copy)
+    return copy
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,8 @@ class Vision:
     max_short_side: int | None = None
     max_patches: int | None = None
     patch_size: int = 28
+    multiple_of: int = 1
+    """For a model that rounds each side to a multiple of this, and answers in those pixels."""
 
     def __post_init__(self) -> None:
         if self.box_format not in BOX_FORMATS:
@@ -44,9 +57,9 @@ class Vision:
 
     def size(self, image: Image.Image) -> tuple[int, int]:
         """The largest size of the image's shape that is within the limits."""
-        longest = max(image.size)
+        longest, step = max(image.size), max(self.multiple_of, 1)
         for side in range(min(longest, self.max_side or longest), 0, -1):
-            width, height = (max(1, round(length * side / longest)) for length in image.size)
+            width, height = (max(1, round(length * side / longest / step)) * step for length in image.size)
             patches = math.ceil(width / self.patch_size) * math.ceil(height / self.patch_size)
             if min(width, height) <= (self.max_short_side or math.inf) and patches <= (self.max_patches or math.inf):
                 break
@@ -57,9 +70,14 @@ class Vision:
         return image if size == image.size else image.resize(size, Image.Resampling.LANCZOS)
 
     def data_url(self, image: Image.Image) -> str:
-        encoded = io.BytesIO()
-        self.shown(image).save(encoded, "JPEG", quality=90)
-        return "data:image/jpeg;base64," + base64.b64encode(encoded.getvalue()).decode()
+        shown = self.shown(image)
+        if min(shown.size) < SHORTEST_SIDE:
+            shown = shown.crop((0, 0, max(shown.width, SHORTEST_SIDE), max(shown.height, SHORTEST_SIDE)))
+        # Pillow lets other threads run while it encodes into a file, but not into memory.
+        with tempfile.TemporaryFile(buffering=0) as encoded:
+            shown.save(encoded, "JPEG", quality=90)
+            encoded.seek(0)
+            return "data:image/jpeg;base64," + base64.b64encode(encoded.read()).decode()
 
     def box_wording(self, image: Image.Image) -> str:
         """The words that ask this model for a box in the form it knows best."""

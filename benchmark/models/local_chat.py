@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from benchmark.models.local.decoding import Decoder
     from benchmark.models.local.plain_text import Writer
 
-DECODING_VERSION = 1
+DECODING_VERSION = 2
 """Raise this when a change to interviews or decoding changes answers, so that cached ones are not reused."""
 SMALL_MODELS = ("SmolVLM-256M", "SmolVLM-500M", "SmolVLM2-256M", "SmolVLM2-500M", "SmolLM2-135M")
 
@@ -42,13 +42,16 @@ class LocalChat(ChatModel):
         self.checkpoint = Checkpoint("lmm", model, revision, device, dtype)
         self.max_tokens, self.processor = max_tokens, dict(processor or {})
         self._lock = threading.Lock()
+        stand_in = any(small in model for small in SMALL_MODELS)
+        # Version 2 turns off thinking and a checkpoint's own sampling settings. Greedy stand-ins have neither.
+        decoding = 1 if stand_in and not temperature else DECODING_VERSION
         super().__init__(
             self.checkpoint.name,
-            self.checkpoint.identity | {"processor": self.processor, "decoding": DECODING_VERSION},
+            self.checkpoint.identity | {"processor": self.processor, "decoding": decoding},
             vision=vision,
             temperature=temperature or 0,
             concurrency=1,
-            stand_in=any(small in model for small in SMALL_MODELS),
+            stand_in=stand_in,
         )
 
     @cached_property

@@ -132,6 +132,8 @@ def _subject(error: Exception) -> str:
     text = str(error)
     if any(words in text for words in ("Check the key", "Export your key", "Copy the key")):
         return "key"
+    if "lmm.send_schema" in text:
+        return "schema"
     if "reads text only" in text:
         return "image input"
     return "model name" if ".model" in text else "call"

@@ -16,6 +16,8 @@ LEAD = "lead"
 MAX_REPLY_LENGTH = 1_000_000
 MAX_OPENING_BRACKETS = 200
 """How many `{` or `[` in the prose around the JSON are tried as its start."""
+_THOUGHT_START = re.compile(r"<(?:think|thinking|thought)>|\[THINK\]")
+_THOUGHT_END = re.compile(r"</(?:think|thinking|thought)>|\[/THINK\]")
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 """The probability that the answer to the field's yes-or-no question is yes.
@@ -89,9 +91,7 @@ def parse_reply(text: str, form: type[Form]) -> Form:
     if len(text) > MAX_REPLY_LENGTH:
         raise ValueError(f"the reply is longer than {MAX_REPLY_LENGTH:,} characters")
     problem = "the reply holds no complete JSON object"
-    # Thoughts may hold drafts, and their opening tag is often part of the prompt.
-    answer = text if text.lstrip().startswith("{") and _is_json(text) else text.rpartition("</think>")[2]
-    values = _json_values(answer)
+    values = _json_values(text if text.lstrip().startswith("{") and is_json(text) else without_thoughts(text))
     if len(values) == 1 and isinstance(values[0], list) and len(form.model_fields) == 1:
         # Models often answer a form that is one list with the bare list.
         values = [dict.fromkeys(form.model_fields, values[0])]
@@ -104,7 +104,13 @@ def parse_reply(text: str, form: type[Form]) -> Form:
     raise ValueError(problem)
 
 
-def _is_json(text: str) -> bool:
+def without_thoughts(reply: str) -> str:
+    """What follows a reply's thoughts, which may hold drafts. A thought that never ends leaves no answer."""
+    # The opening tag is often part of the prompt.
+    return _THOUGHT_START.split(_THOUGHT_END.split(reply)[-1])[0]
+
+
+def is_json(text: str) -> bool:
     try:
         json.loads(text)
     except (ValueError, RecursionError):

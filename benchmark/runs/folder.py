@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from benchmark.data.text import read_json, read_typed_yaml
 from benchmark.errors import InputError
-from benchmark.files import write_atomically, write_json
+from benchmark.files import digest, file_digest, write_atomically, write_json
 from benchmark.redaction import redact
 from benchmark.runs.result import FORMAT_VERSION, Result
 from benchmark.runs.samples import EpisodeSample, Sample, SampleLog
@@ -49,6 +49,7 @@ class RunFolder:
         self.config_file = path / "config.yaml"
         self.predictions_file = path / "predictions.json"
         self.truth_file = path / "truth.json"
+        self.bill_file = path / "bill.jsonl"
         self.pictures = path / "pictures"
 
     def forget_samples(self) -> None:
@@ -71,6 +72,30 @@ class RunFolder:
     def write_result(self, result: Result) -> None:
         result._folder = self.path.absolute()
         write_json(self.path / "result.json", redact(result.model_dump(mode="json")))
+
+    def keep_scoring(self) -> None:
+        """Keep the result and config beside those of the run's other protocols, embedders and splits."""
+        result = self.read_result()
+        terms = digest([result.dataset, result.split, result.split_seed, result.protocol, result.embedder])[:16]
+        kept = {"format_version": FORMAT_VERSION, "samples": self._samples_digest(), "result": result.model_dump()}
+        write_json(self.path / "scorings" / f"{terms}.json", kept | {"config": self.config_file.read_text("utf-8")})
+
+    def scorings(self) -> list[tuple[Result, dict[str, Any]]]:
+        """The latest result and config, and then each other way in which today's samples were scored."""
+        latest = self.read_result()
+        found = [(latest, self.read_config())]
+        for file in sorted(self.path.glob("scorings/*.json")):
+            kept = _read(file)
+            result = Result.model_validate(kept["result"])
+            same_part = all(getattr(result, key) == getattr(latest, key) for key in ("dataset", "split", "split_seed"))
+            same_terms = same_part and (result.protocol, result.embedder) == (latest.protocol, latest.embedder)
+            relabelled = same_part and result.dataset_version != latest.dataset_version
+            if not (same_terms or relabelled) and kept["samples"] == self._samples_digest():
+                found.append((result, yaml.safe_load(kept["config"])))
+        return found
+
+    def _samples_digest(self) -> str:
+        return file_digest(self.samples.path) if self.samples.path.is_file() else ""
 
     def write_config(self, config: Mapping[str, Any]) -> None:
         write_atomically(self.config_file, yaml.safe_dump(redact(config), sort_keys=False, allow_unicode=True))

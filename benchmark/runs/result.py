@@ -3,6 +3,7 @@
 import html
 import platform
 import subprocess
+import uuid
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -10,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, PrivateAttr
+from pydantic import BaseModel, Field, PrivateAttr
 
 from benchmark.errors import InputError
 from benchmark.figures import figure, own_unit
@@ -19,14 +20,18 @@ from benchmark.types import Usage
 
 FORMAT_VERSION = 1
 PACKAGES = (
-    *("guibench", "numpy", "openai", "pillow", "torch", "transformers"),
+    *("guibench", "numpy", "pillow", "torch", "transformers"),
     *("ultralytics", "ultralytics-opencv-headless", "detectron2"),
 )
+EQUIPMENT_FAULTS = {"device", "service", "timeout"}
+"""Failures that are not the method's. A run with one is not ranked until it has been retried."""
 
 
 class ModelUsed(BaseModel):
     name: str
     stand_in: bool = False
+    answered_by: list[str] = Field(default=[], exclude_if=lambda names: not names)
+    """The other models that the service named in its replies."""
 
 
 class Result(BaseModel):
@@ -35,7 +40,8 @@ class Result(BaseModel):
     format_version: int = FORMAT_VERSION
     id: str
     status: Literal["unfinished", "complete", "partial", "failed"]
-    """`partial`: `limit` left test images out. `failed`: every sample failed. `unfinished`: running, or stopped."""
+    """`partial`: `limit` left samples out, or a service or device failed on some. `failed`: most samples failed.
+    `unfinished`: running, or stopped."""
     task: str = "detection"
     method: str
     method_id: str = ""
@@ -81,6 +87,8 @@ class Result(BaseModel):
     """The id that the run would get if it were new. It is empty until a run of the first release is taken up again."""
     figures: dict[str, dict[str, Any]] = {}
     """The name, unit and direction of each figure of a user's metric."""
+    paid: Usage = Usage()
+    """What hosted models were really asked for this run, over all attempts, killed ones too."""
 
     _folder: Path | None = PrivateAttr(None)
 
@@ -114,7 +122,22 @@ class Result(BaseModel):
         """Take in the samples' cost and failures. `whole` says that they are all of the test set."""
         self.cost, self.seconds = cold_cost(sample.trace for sample in samples), cold_seconds(samples)
         self.failures = dict(Counter(sample.error.kind for sample in samples if sample.error))
-        self.status = "failed" if all(sample.error for sample in samples) else "complete" if whole else "partial"
+        if 2 * sum(self.failures.values()) > len(samples):
+            self.status = "failed"
+        else:
+            self.status = "complete" if whole and not self.failures.keys() & EQUIPMENT_FAULTS else "partial"
+        self._add_remarks([step for sample in samples for step in sample.trace if "call" in step])
+
+    def _add_remarks(self, calls: Sequence[Mapping[str, Any]]) -> None:
+        self.warnings += dict.fromkeys(text for call in calls for text in call.get("model_warnings", ()))
+        for model in self.models.values():
+            named = {call["answered_by"] for call in calls if "answered_by" in call and call["model"] == model.name}
+            model.answered_by = sorted(named)
+            if named:
+                self.warnings.append(
+                    f"The service says that {' and '.join(model.answered_by)} answered, not {model.name}. "
+                    "Check lmm.model and lmm.price."
+                )
 
     def add_scores(self, name: str, key: str, scores: Mapping[str, Any]) -> None:
         """Take in the metric `name`, whose file under `scores/` is `key` and holds `scores`."""
@@ -135,6 +158,7 @@ def provenance() -> dict[str, Any]:
             continue
     return {
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
+        "attempt": uuid.uuid4().hex[:12],
         "commit": _commit(),
         "python": platform.python_version(),
         "platform": f"{platform.system()} {platform.machine()}",

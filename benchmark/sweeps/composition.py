@@ -3,8 +3,10 @@
 import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -16,7 +18,12 @@ from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from benchmark.errors import InputError, suggest
 from benchmark.sweeps.catalogue import Catalogue
+from benchmark.sweeps.config_files import check_config_file
 from benchmark.sweeps.overrides import expand, key_of, tidy
+from benchmark.sweeps.quick_composition import QuickComposer
+from benchmark.tasks.progress import preparing
+
+_MISTAKES = (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError)
 
 
 @dataclass
@@ -51,6 +58,7 @@ class JobConfig:
 class Composer:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
+        self._checked: set[Path] = set()
 
     def jobs(self, arguments: Sequence[str], sweeping: bool = False) -> list[JobConfig]:
         """The config of each job. An experiment brings its own sweep, in which the user's overrides win."""
@@ -63,36 +71,52 @@ class Composer:
             params = self.hydra_config(experiment).hydra.sweeper.params or {} if experiment else {}
             own = [tidy(f"{key}={value}", self.catalogue.groups, True) for key, value in params.items()]
             own = [override for override in own if key_of(override) not in map(key_of, given)]
-            configs += [self.job([*experiment, *job]) for job in expand([*own, *given])]
+            configs += [self.job([*experiment, *job]) for job in preparing(expand([*own, *given]), "Composing")]
         return configs
 
     def job(self, overrides: list[str]) -> JobConfig:
         # A second data set is the same group under another name, which Hydra's `_global_` files can't express.
         training = [override for override in overrides if key_of(override).partition(".")[0] == "train_dataset"]
         own = [override for override in overrides if override not in training or key_of(override) == "train_dataset"]
-        tree = self.hydra_config(own)
-        choices = dict(tree.hydra.runtime.choices)
-        OmegaConf.set_struct(tree, False)
-        del tree["hydra"]
+        tree, choices = self._compose(own)
         if (name := tree.train_dataset) not in ("same", None):
             keys = [override.replace("train_dataset", "dataset", 1) for override in training if override not in own]
             try:
-                tree.train_dataset = self.hydra_config([f"dataset={name}", *keys]).dataset
+                tree.train_dataset = self._compose([f"dataset={name}", *keys])[0].dataset
             except InputError as error:
                 raise InputError(re.sub(r"\bdataset\b", "train_dataset", str(error))) from None
             choices["train_dataset"] = name
         return JobConfig(overrides, choices, tree)
 
+    def _compose(self, overrides: Sequence[str]) -> tuple[DictConfig, dict[str, Any]]:
+        for override in overrides:
+            self._check_choice(override)
+        # Hydra's own way explains a mistake, and composes a file that chooses among Hydra's groups.
+        with suppress(*_MISTAKES, AttributeError), _without_self_warning():
+            return self._quick.compose(overrides)
+        tree = self.hydra_config(overrides)
+        choices = dict(tree.hydra.runtime.choices)
+        OmegaConf.set_struct(tree, False)
+        del tree["hydra"]
+        return tree, choices
+
+    @cached_property
+    def _quick(self) -> QuickComposer:
+        with self.initialised():
+            return QuickComposer(self._searchpath, self.catalogue.groups)
+
+    @property
+    def _searchpath(self) -> str:
+        folders = ",".join(QuotedString(f"file://{path}", Quote.single).with_quotes() for path in self.catalogue.users)
+        return f"hydra.searchpath=[{folders}]"
+
     def hydra_config(self, overrides: Sequence[str]) -> DictConfig:
         for override in overrides:
             self._check_choice(override)
-        folders = ",".join(QuotedString(f"file://{path}", Quote.single).with_quotes() for path in self.catalogue.users)
         try:
-            with self.initialised(), warnings.catch_warnings():
-                # Without `_self_`, a variant's own keys win, which is what its author means.
-                warnings.filterwarnings("ignore", "(?s).*Defaults list is missing")
-                return compose("config", [*overrides, f"hydra.searchpath=[{folders}]"], return_hydra_config=True)
-        except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError) as error:
+            with self.initialised(), _without_self_warning():
+                return compose("config", [*overrides, self._searchpath], return_hydra_config=True)
+        except _MISTAKES as error:
             raise InputError(self._explain(error, overrides)) from None
 
     @contextmanager
@@ -108,6 +132,17 @@ class Composer:
             for name in names if value != "[]" else ():
                 if name not in options:
                     raise InputError(f"There is no {group} named {name}. {suggest(name, options)}")
+                self._check_file(options[name])
+
+    def _check_file(self, path: Path) -> None:
+        """Check a user's file, and those of theirs that its `defaults` may mean."""
+        if path in self._checked or path.is_relative_to(self.catalogue.own):
+            return
+        self._checked.add(path)
+        for name in {word.rpartition("/")[2].partition("@")[0] for word in check_config_file(path)}:
+            for options in self.catalogue.groups.values():
+                if name in options:
+                    self._check_file(options[name])
 
     def _explain(self, error: Exception, overrides: Sequence[str]) -> str:
         unknown = re.match(r"Could not override '(.+?)'", str(error))
@@ -125,6 +160,14 @@ class Composer:
             return f"A config file of {' '.join(valid)} is not UTF-8. Save it as UTF-8."
         cause = f" ({str(error.__cause__).splitlines()[0]})" if error.__cause__ else ""
         return f"{(str(error).strip().splitlines() or ['The config could not be composed'])[0]}{cause}"
+
+
+@contextmanager
+def _without_self_warning() -> Iterator[None]:
+    """Without `_self_`, a variant's own keys win, which is what its author means."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(?s).*Defaults list is missing")
+        yield
 
 
 def one_config(overrides: Sequence[str], catalogue: Catalogue, **defaults: str) -> JobConfig:

@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
@@ -11,7 +12,7 @@ from hydra.errors import HydraException
 
 from benchmark import shell
 from benchmark.errors import InputError
-from benchmark.redaction import SECRET_NAME, redact_text
+from benchmark.redaction import SECRET_NAME, redact_override
 
 MAX_JOBS = 10_000
 TEXT_KEY = re.compile(r"output|(.*\.)?(name|root|weights|file|model|revision|checkpoint)")
@@ -28,26 +29,25 @@ def tidy(override: str, groups: Collection[str], sweeping: bool) -> str:
     if not re.fullmatch(r"(\+\+?|~)?[\w$][\w./@$-]*", name) or not (equals or name.startswith("~")):
         raise InputError(f"{override} is not an override. Write KEY=VALUE, such as method=orienter.")
     key = key_of(override)
-    if SECRET_NAME.search(key):
+    if SECRET_NAME.search(key) and ".headers." not in key:
         raise InputError(f"{key} would put a secret into logs. Export it, and name the variable in api_key_env.")
     if key in groups and not name.startswith("~"):
         name = f"+{key}" if key == "experiment" else key
     plain, quoted = f"{name}{equals}{value}", f"{name}={QuotedString(value, Quote.single).with_quotes()}"
-    parsed = _parsed(plain)
+    parsed, shown, example = parse_override(plain), redact_override(override), shell.quoted(redact_override(quoted))
     if parsed and parsed.is_sweep_override():
         if sweeping or key == "experiment":
             return plain
-        raise InputError(
-            f"{override} lists several values. Add -m to sweep them, or for one value: {shell.quoted(quoted)}"
-        )
+        raise InputError(f"{shown} lists several values. Add -m to sweep them, or for one value: {example}")
     if parsed and (not TEXT_KEY.fullmatch(key) or value in ("", "null") or value[0] in "'\""):
         return plain
-    if (sweeping and "," in value) or not _parsed(quoted):
-        raise InputError(f"Hydra can't read {override}. Quote each value, as in {shell.quoted(quoted)}")
+    if (sweeping and "," in value) or not parse_override(quoted):
+        raise InputError(f"Hydra can't read {shown}. Quote each value, as in {example}")
     return plain if parsed and parsed.value() == value else quoted
 
 
-def _parsed(override: str) -> Override | None:
+@lru_cache(maxsize=4096)
+def parse_override(override: str) -> Override | None:
     try:
         return OverridesParser.create().parse_override(override)
     except HydraException:
@@ -63,7 +63,7 @@ def expand(overrides: Sequence[str]) -> list[list[str]]:
 
 
 def _choices(override: str) -> list[str]:
-    parsed = _parsed(override)
+    parsed = parse_override(override)
     if not (parsed and parsed.is_sweep_override()):
         return [override]
     if not parsed.is_discrete_sweep() or not (parsed.is_choice_sweep() or parsed.is_range_sweep()):
@@ -73,4 +73,4 @@ def _choices(override: str) -> list[str]:
 
 
 def command_line(arguments: Iterable[str]) -> str:
-    return redact_text(shell.joined(["bench", *arguments]))
+    return shell.joined(["bench", *map(redact_override, arguments)])

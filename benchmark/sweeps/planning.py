@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from benchmark.errors import InputError
+from benchmark.redaction import redact_override
 from benchmark.sweeps.building import Builder, method_from, typed
 from benchmark.sweeps.catalogue import Catalogue
 from benchmark.sweeps.composition import Composer, JobConfig
@@ -15,6 +16,7 @@ from benchmark.sweeps.overrides import command_line
 from benchmark.sweeps.retrieval import retrieval_job
 from benchmark.sweeps.user_tasks import build_task
 from benchmark.tasks import OWN_TASKS, Job, find_task
+from benchmark.tasks.progress import preparing
 
 TASKS: dict[str, Callable[[JobConfig, Builder, dict[str, Any]], Job]] = {
     "detection": detection_job,
@@ -71,10 +73,12 @@ class Sweep:
                 self.configs.append(config)
                 given.append(objects)
         shared = set.intersection(*(set(config.overrides) for config in self.configs))
-        self.labels = [" ".join(one for one in config.overrides if one not in shared) for config in self.configs]
+        self.labels = [
+            " ".join(redact_override(one) for one in config.overrides if one not in shared) for config in self.configs
+        ]
         """What sets each job apart from the others."""
         self.jobs = []
-        for label, config, objects in zip(self.labels, self.configs, given, strict=True):
+        for label, config, objects in preparing([*zip(self.labels, self.configs, given, strict=True)], "Building"):
             try:
                 self.jobs.append(make_job(config, builder, catalogue))
                 note_reader(config, objects)
@@ -84,7 +88,7 @@ class Sweep:
     def problems(self) -> list[str]:
         """The packages, keys and folders that the jobs need and lack, each with the first job that does."""
         found: dict[str, str] = {}
-        for label, job in zip(self.labels, self.jobs, strict=True):
+        for label, job in preparing([*zip(self.labels, self.jobs, strict=True)], "Checking"):
             try:
                 job.check()
             except InputError as error:

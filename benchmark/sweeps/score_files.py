@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmark.data import read_predictions, read_store_pages, read_truth
 from benchmark.metrics import Case
+from benchmark.metrics.mismatches import explain_low_score
 from benchmark.sweeps.building import Builder
 from benchmark.sweeps.catalogue import Catalogue
 from benchmark.sweeps.composition import one_config
@@ -24,6 +25,7 @@ def score_files(
     max_detections: int | None,
     box_formats: tuple[str, str],
     objects: Mapping[str, Any] | None = None,
+    category_offset: int = 0,
 ) -> dict[str, Any]:
     """The scores as JSON. An `apps.json` beside the truth gives the tables per genre and tag."""
     catalogue, builder = Catalogue(config_dirs), Builder()
@@ -36,10 +38,11 @@ def score_files(
     scorer = make_scorer(config, builder)
 
     truth, warnings = read_truth(truth_file, box_formats[0])
-    predictions, more = read_predictions(predictions_file, truth, box_formats[1])
+    predictions, more = read_predictions(predictions_file, truth, box_formats[1], category_offset)
     pages = Path(truth_file).with_name("apps.json")
     apps = read_store_pages(pages)[0] if pages.is_file() else {}
     case = scorer.matched(Case(truth, predictions, cutoff=cutoff, apps=apps))
+    more += explain_low_score(case, from_file=True)
     named = any(case.app_ids)
     scores = {name: metric.score(case, 1000 if named else 0) for name, metric in scorer.metrics.items()}
     return {

@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,8 @@ from benchmark.errors import InputError
 from benchmark.files import digest
 from benchmark.interaction import Explorer
 from benchmark.models import ModelClient
+from benchmark.models.bill import read_bill
+from benchmark.models.hub import Checkpoint, devices_taken
 from benchmark.runs import Result, RunFolder
 from benchmark.runs.first_release import is_unchanged_since, safe_first_release_identity
 from benchmark.runs.folder import sole_writer
@@ -22,6 +25,7 @@ from benchmark.runs.identity import method_identity
 from benchmark.runs.nesting import models_in, parts_in
 from benchmark.runs.result import ModelUsed, provenance
 from benchmark.runs.source import is_own
+from benchmark.stopping import finishing_paid_calls
 from benchmark.tasks.demonstrations import Demonstrations
 from benchmark.tasks.scoring import keep_scores, settings_of
 from benchmark.tasks.training import TrainingData
@@ -139,11 +143,30 @@ class Job(ABC):
             origin = provenance()
             self._write(self._unfinished(origin))
             try:
-                self.work()
-            finally:
-                if self.arguments is None:
-                    note_run(self.method, self._identity)
+                self._work_and_note(origin)
+            except BaseException:
+                with suppress(OSError):
+                    self._write(self._unfinished(origin))
+                raise
             return self._conclude(origin)
+
+    def _work_and_note(self, origin: dict[str, Any]) -> None:
+        """Do the work, with each paid request noted in the run's bill, and its devices in `origin`."""
+        budgets = [model.budget for model in self.models if model.budget]
+        for budget in budgets:
+            budget.bill = self.folder.bill_file
+        devices_taken.clear()
+        try:
+            with finishing_paid_calls():
+                self.work()
+        finally:
+            for budget in budgets:
+                budget.bill = None
+            if self.arguments is None:
+                note_run(self.method, self._identity)
+        loaded = (getattr(model, "checkpoint", None) for model in self.models if model.spent.calls)
+        if devices := {str(one.device) for one in loaded if isinstance(one, Checkpoint)} | devices_taken:
+            origin["device"] = ", ".join(sorted(devices))
 
     def result(self) -> Result:
         """The result of work that another process has done, scored with this job's metrics."""
@@ -155,6 +178,8 @@ class Job(ABC):
         result.warnings += self.warnings
         self.summarise(result)
         self._write(result)
+        if result.scores:
+            self.folder.keep_scoring()
         return result
 
     def _write(self, result: Result) -> None:
@@ -172,6 +197,7 @@ class Job(ABC):
             identity=self._run_id(self.method_id),
             models=_by_role(self.models),
             seed=self.seed,
+            paid=read_bill(self.folder.bill_file),
             **self.about(),
         )
 

@@ -1,7 +1,7 @@
 """Progress on standard error: a bar in a terminal, and a line now and then in a log."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 T = TypeVar("T")
 
 SECONDS_BETWEEN_LINES = 20
+MANY_JOBS = 40
 
 
 def track(items: Iterable[T], title: str, done: int, total: int) -> Iterator[T]:
@@ -35,3 +36,10 @@ def track(items: Iterable[T], title: str, done: int, total: int) -> Iterator[T]:
                 left = timedelta(seconds=round((now - start) / count * (total - done - count)))
                 console.out(f"{title}: {done + count}/{total}, {left} left")
                 printed = now
+
+
+def preparing(jobs: Sequence[T], verb: str) -> Iterator[T]:
+    """Progress through a sweep's jobs before the first starts, where they are enough to take a while."""
+    if len(jobs) < MANY_JOBS:
+        return iter(jobs)
+    return track(jobs, f"{verb} jobs", 0, len(jobs))

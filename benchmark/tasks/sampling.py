@@ -79,12 +79,15 @@ def attempt(sample: Record, context: Context, name: str) -> Iterator[None]:
 
 
 def _in_threads(work: Callable[[int], R], indices: Sequence[int], threads: int) -> Iterator[R]:
-    """Results as they end. The threads are daemons, unlike an executor's, so Ctrl-C does not wait for slow calls."""
+    """Results as they end. After an error, the samples that have started are finished before it is raised.
+
+    The threads are daemons, unlike an executor's, so Ctrl-C does not wait for them.
+    """
     if threads == 1:
         yield from map(work, indices)
         return
     todo, stop = iter(indices), threading.Event()
-    results: queue.SimpleQueue[R | BaseException] = queue.SimpleQueue()
+    results: queue.SimpleQueue[R | BaseException | None] = queue.SimpleQueue()
 
     def serve() -> None:
         while not stop.is_set() and (index := next(todo, None)) is not None:
@@ -93,16 +96,23 @@ def _in_threads(work: Callable[[int], R], indices: Sequence[int], threads: int) 
             except BaseException as error:
                 stop.set()
                 results.put(error)
+        results.put(None)
 
-    for _ in range(min(threads, len(indices))):
+    running, errors = min(threads, len(indices)), []
+    for _ in range(running):
         threading.Thread(target=serve, daemon=True).start()
     try:
-        for _ in indices:
-            if isinstance(result := results.get(), BaseException):
-                while not results.empty():
-                    if not isinstance(other := results.get(), BaseException):
-                        yield other
+        while running:
+            result = results.get()
+            if result is None:
+                running -= 1
+            elif isinstance(result, KeyboardInterrupt):
                 raise result
-            yield result
+            elif isinstance(result, BaseException):
+                errors.append(result)
+            else:
+                yield result
     finally:
         stop.set()
+    if errors:
+        raise errors[0]

@@ -6,7 +6,8 @@ api_key_env: null  # the name of the variable that holds the key
 price:  # dollars per million tokens; null leaves the cost unknown
   input: null
   output: null
-max_dollars: null  # stop once new calls have cost this much
+  cached_input: null  # null is the price of input
+max_dollars: null  # stop before new calls cost more than this
 temperature: 0  # null sends none, for models that refuse it
 max_tokens: 4096
 max_tokens_field: max_tokens  # Ollama ignores max_completion_tokens
@@ -20,8 +21,9 @@ vision:  # images are shrunk to within these limits first, so that boxes can be 
   max_short_side: null
   max_patches: null
   patch_size: 28
+  multiple_of: 1  # 28 for Qwen2.5-VL, which rounds each side so
 extra_body: {}  # further request fields: +lmm.extra_body.reasoning_effort=low
-headers: {}
+headers: {}  # their values are secrets, and are written nowhere
 concurrency: 4  # requests in flight at once
 retries: 5
 max_wait: 60  # the longest wait before a retry, in seconds

@@ -11,3 +11,4 @@ processor:  # passed to the model's processor
 vision:
   box_format: xyxy_pixels  # xyxy_1000 for Qwen2-VL and Qwen3-VL
   max_side: null
+  multiple_of: 1  # 28 for Qwen2.5-VL

@@ -95,10 +95,19 @@ def test_grounding_dino_keeps_a_description_with_a_full_stop_whole(tmp_path):
 
 
 FAKE_APE = {
-    "torch.py": "class cuda:\n    is_available = staticmethod(lambda: False)",
+    "torch.py": """
+        import json, types
+        cuda = types.SimpleNamespace(is_available=lambda: False)
+        def load(path, map_location):
+            return {"model": {name: types.SimpleNamespace(shape=1) for name in json.load(open(path))}}
+    """,
+    "ape/modeling/__init__.py": "",
+    "ape/modeling/text/__init__.py": "",
+    "ape/modeling/text/eva02_clip/factory.py": "_MODEL_CONFIGS = {'clip': {'vision_cfg': {'layers': 64}}}",
     "detectron2/config.py": """
         from unittest.mock import MagicMock
-        LazyConfig = MagicMock()
+        LazyConfig = MagicMock(apply_overrides=lambda config, overrides: config)
+        LazyConfig.load().model.model_language.clip_model = "clip"
     """,
     "ape/engine/defaults.py": """
         from types import SimpleNamespace as Record
@@ -107,6 +116,11 @@ FAKE_APE = {
         class DefaultPredictor:
             def __init__(self, config):
                 print("APE prints as it loads")
+                from ape.modeling.text.eva02_clip.factory import _MODEL_CONFIGS
+                assert _MODEL_CONFIGS["clip"]["vision_cfg"]["layers"] == 1
+                assert config.model.model_vision.backbone.net.xattn is False
+                assert config.model.model_language.dtype == "float32"
+                self.model = Record(named_parameters=lambda: [("model_vision.head", Record(shape=1))])
 
             def __call__(self, bgr, text_prompt):
                 phrases = [phrase for phrase in text_prompt.split(",") if phrase.strip()]
@@ -117,7 +131,8 @@ FAKE_APE = {
                 return {"instances": found}
     """,
     "config.py": "",
-    "model.pth": "",
+    "model.pth": '["model_vision.head"]',
+    "other.pth": "[]",
 }
 
 
@@ -136,6 +151,8 @@ def test_ape_runs_across_a_process_boundary_and_commas_shift_nothing(tmp_path):
     ]
     with pytest.raises(StopRun, match="out of memory"):
         ape.ground("step", red, ["crash"], Context())
+    with pytest.raises(StopRun, match=r"lacks 1 tensors.*20230829"):
+        Ape(sys.executable, str(tmp_path), str(tmp_path / "other.pth"), "config.py").ground("", red, ["a"], Context())
     with pytest.raises(InputError, match=r"grounder\.checkpoint"):
         Ape(sys.executable, str(tmp_path), str(tmp_path / "absent.pth"), "config.py")
 

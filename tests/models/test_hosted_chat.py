@@ -35,7 +35,7 @@ def lmm(service):
 @pytest.fixture
 def waits(monkeypatch):
     slept = []
-    monkeypatch.setattr(endpoint.time, "sleep", slept.append)
+    monkeypatch.setattr(endpoint, "pause", slept.append)
     return slept
 
 
@@ -103,7 +103,7 @@ def test_a_refusal_is_recorded_as_such_and_never_as_no_elements(service, bench):
         ({}, lambda: {"retry-after-ms": "1500"}, 1.5),
         ({}, lambda: {"Retry-After": formatdate(time.time() + 40, usegmt=True)}, pytest.approx(30, abs=10)),
         ([{"error": {"details": [{"retryDelay": "12s"}]}}], dict, 12),
-        ({}, lambda: {"Retry-After": "86400"}, 60),
+        ({}, lambda: {"Retry-After": "200"}, 60),
     ],
 )
 def test_a_rate_limit_is_waited_out_up_to_a_bound(service, lmm, waits, body, headers, seconds):
@@ -140,7 +140,7 @@ def test_a_hopeless_fault_stops_at_once_and_keeps_finished_work(service, bench, 
 
 def test_dollars_are_counted_and_the_cap_counts_only_new_calls(service):
     def capped():
-        return HostedChat("fake", service.url, price={"input": 5, "output": 30}, max_dollars=0.01)
+        return HostedChat("fake", service.url, price={"input": 5, "output": 30}, max_dollars=0.02)
 
     first = capped()
     ask(first, "a"), ask(first, "b")
@@ -162,11 +162,11 @@ def test_a_server_that_counts_no_tokens_is_not_free_and_stops_a_capped_run(servi
     assert (lmm.spent.dollars, len(service.requests)) == (None, 1)
 
 
-def test_a_cache_that_cannot_be_written_stops_the_run_after_one_call(bench, service, tmp_path, monkeypatch):
+def test_a_cache_that_cannot_be_written_stops_the_run_before_any_call(bench, service, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "file"))
     assert "set BENCH_CACHE" in bench(f"method=direct {service.lmm} lmm.concurrency=1 embedder=exact", code=1).err
-    assert len(service.requests) == 1
+    assert service.requests == []
 
 
 def test_the_cache_key_holds_all_that_decides_a_reply_and_nothing_else(service):
@@ -220,7 +220,7 @@ def test_pixel_boxes_are_mapped_back_from_the_size_that_was_sent(service):
     ("preset", "variable", "sent"),
     [
         ("gpt-5.5", "OPENAI_API_KEY", {"max_completion_tokens", "response_format", "seed"}),
-        ("gemini-3.5-flash", "GEMINI_API_KEY", {"max_tokens", "response_format", "temperature"}),
+        ("gemini-3.6-flash", "GEMINI_API_KEY", {"max_tokens", "response_format"}),
         ("claude-sonnet-5-5", "ANTHROPIC_API_KEY", {"max_tokens"}),
     ],
 )

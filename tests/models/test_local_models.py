@@ -133,3 +133,22 @@ def test_a_real_compatible_servers_tokens_and_cut_reply_are_understood(tmp_path)
     assert raised.value.replies[0].strip()
     assert lmm.spent.input_tokens > 20
     assert lmm.spent.output_tokens == 3
+
+
+def test_a_checkpoints_thinking_and_sampling_settings_play_no_part(tmp_path):
+    import transformers
+
+    class Form(BaseModel):
+        wet: Probability = question("Is water wet?")
+        words: str = question("Repeat: no no no no no.", length=30)
+
+    name = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    tokenizer, model = (
+        kind.from_pretrained(name) for kind in (transformers.AutoTokenizer, transformers.AutoModelForCausalLM)
+    )
+    tokenizer.chat_template += "{% if enable_thinking is not false %}<think>Let me see:{% endif %}"
+    model.generation_config.repetition_penalty = 5.0
+    tokenizer.save_pretrained(tmp_path)
+    model.save_pretrained(tmp_path)
+    plain, thinking = (LocalChat(str(one)).ask("step", "Yes.", Form, Context()) for one in (name, tmp_path))
+    assert thinking == plain

@@ -6,8 +6,11 @@ import threading
 from pathlib import Path
 
 import pytest
+from omegaconf import OmegaConf
 
 from benchmark.files import cache_root
+from benchmark.sweeps.catalogue import Catalogue
+from benchmark.sweeps.composition import Composer
 from tests.commands import ORACLE, PLUGINS, result, runs, start
 from tests.sweeps.slurm import cluster
 
@@ -125,3 +128,58 @@ def test_an_experiment_says_when_it_would_run_on_stand_ins(bench, name, jobs):
     planned = json.loads(bench(f"plan +experiment={name} --json").out)
     assert len(planned["jobs"]) == jobs
     assert "stand-in models" in planned["warnings"][-1]
+
+
+def test_a_method_that_exits_fails_its_job_alone(bench):
+    Path("method").mkdir()
+    Path("method/quitter.yaml").write_text("_target_: quitter.Quitter\ncode: 0")
+    Path("quitter.py").write_text(
+        "import sys\n"
+        "class Quitter:\n"
+        "    def __init__(self, code): self.code = code\n"
+        "    def detect(self, screen, context):\n"
+        "        if self.code: sys.exit(self.code)\n"
+        "        return []\n"
+    )
+    printed = bench("-m --config-dir . method=quitter method.code=3,0 metric=coco", code=1)
+    assert "sys.exit(3)" in printed.err and "1 of 2 jobs failed" in printed.err
+
+
+def test_submitit_reports_after_every_job_has_ended_and_writes_no_header(bench, service):
+    Path("method").mkdir()
+    Path("method/dying.yaml").write_text("_target_: dying.Dying\ndies: false\nlmm: ${lmm}")
+    Path("dying.py").write_text(
+        "import os, time\n"
+        "from baselines.detection.direct import Direct\n"
+        "class Dying(Direct):\n"
+        "    def __init__(self, lmm, dies): super().__init__(lmm); self.dies = dies\n"
+        "    def detect(self, screen, context):\n"
+        "        os._exit(9) if self.dies else time.sleep(8)\n"
+        "        return super().detect(screen, context)\n"
+    )
+    sweep = f"-m --config-dir . method=dying method.dies=true,false {service.lmm} metric=coco limit=1"
+    with start(f"{sweep} +lmm.headers.X-Pass=open-sesame hydra/launcher=submitit_local") as process:
+        _, logged = process.communicate(timeout=300)
+    assert "1 of 2 jobs failed" in logged
+    assert service.headers[0]["X-Pass"] == "open-sesame"
+    assert not any(b"open-sesame" in path.read_bytes() for path in Path("runs").rglob("*") if path.is_file())
+
+
+def test_the_gpu_launcher_asks_for_resources():
+    launcher = Composer(Catalogue()).hydra_config(["hydra/launcher=slurm_gpu"]).hydra.launcher
+    assert (launcher.gres, launcher.cpus_per_task, launcher._target_.rpartition(".")[2]) == (
+        "gpu:1",
+        8,
+        "SlurmLauncher",
+    )
+
+
+def test_every_job_gets_the_config_that_hydra_itself_composes():
+    composer, rng = Composer(Catalogue()), random.Random(0)
+    groups = {group: sorted(named) for group, named in composer.catalogue.groups.items() if group != "experiment"}
+    for _ in range(12):
+        chosen = [f"{group}={rng.choice(groups[group])}" for group in rng.sample(sorted(groups), 4)]
+        overrides = [*chosen, f"seed={rng.randrange(9)}", "+lmm.extra.a=[1,2]"]
+        expected = OmegaConf.to_container(composer.hydra_config(overrides))
+        del expected["hydra"]
+        assert OmegaConf.to_container(composer.job(overrides).tree) == expected

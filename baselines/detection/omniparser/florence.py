@@ -6,6 +6,7 @@ into transformers' own Florence-2, so no code is downloaded.
 
 from __future__ import annotations
 
+import copy
 import math
 import re
 from collections.abc import Sequence
@@ -46,7 +47,7 @@ class FlorenceCaptioner(ModelClient):
         self.base = Checkpoint("method.captioner", base, None, device, "auto")
         folder = Path(model).expanduser()
         name, origin = (folder.resolve().name, content_digest(folder)) if folder.is_dir() else (model, model)
-        super().__init__(name, {"captioner": origin, "revision": revision, "base": self.base.identity})
+        super().__init__(name, {"captioner": origin, "revision": revision, "version": 2, "base": self.base.identity})
 
     def __call__(self, crops: Sequence[Image.Image], context: Context) -> list[str]:
         squares = [crop.resize((CROP_SIDE, CROP_SIDE), Image.Resampling.BILINEAR) for crop in crops]
@@ -94,6 +95,9 @@ def _overwrite(network: Any, file: Path) -> int:
         raise InputError(f"method.model: {file} is damaged. Download it again.") from None
     # The language model's bias is a constant of zeros, which transformers' Florence-2 leaves out.
     stored.pop("language_model.final_logits_bias", None)
+    if "language_model.lm_head.weight" in stored and any(re.search("shared|embed_tokens", name) for name in stored):
+        # The release trained its output layer apart from the embeddings, which transformers ties it to.
+        network.lm_head.weight = copy.deepcopy(network.lm_head.weight)
     own, words = network.state_dict(), network.lm_head.weight
     unfilled = {tensor.data_ptr(): name for name, tensor in network.named_parameters()}
     vocabulary = len(words)

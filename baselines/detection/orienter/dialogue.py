@@ -8,7 +8,7 @@ from PIL.Image import Image
 from pydantic import BaseModel, create_model
 
 from baselines.detection.orienter.prompt_sets import Prompts
-from benchmark.models import ChatModel, wording_of
+from benchmark.models import ChatModel, hashed_once, wording_of
 from benchmark.types import Box, Context, Screen
 
 Fields = Mapping[str, tuple[Any, dict[str, Any]]]
@@ -32,7 +32,7 @@ class Dialogue:
     """The questions about one scene. Every template is given what is `known` so far."""
 
     def __init__(self, lmm: ChatModel, prompts: Prompts, screen: Screen, context: Context) -> None:
-        self.lmm, self.prompts, self.context, self.scene = lmm, prompts, context, screen.image
+        self.lmm, self.prompts, self.context, self.scene = lmm, prompts, context, hashed_once(screen.image)
         self.full = prompts.full
         self.words = prompts.words(screen.domain)
         self.known: dict[str, Any] = {

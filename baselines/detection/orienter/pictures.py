@@ -18,7 +18,7 @@ def enlarged(image: Image) -> Image:
     scale = ENLARGED_SIDE / max(image.size)
     if scale <= 1:
         return image
-    return image.resize((round(image.width * scale), round(image.height * scale)), Resampling.LANCZOS)
+    return image.resize((round(image.width * scale), round(image.height * scale)), Resampling.BILINEAR)
 
 
 def glimpse(image: Image) -> Image:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -60,9 +61,13 @@ class Prompts:
         return self._domains.get(domain, {})
 
 
+_parse = lru_cache(maxsize=8)(yaml.safe_load)
+"""Every job of a sweep reads the same files."""
+
+
 def _read(file: Path) -> dict[str, Any]:
     try:
-        content = yaml.safe_load(file.read_bytes())
+        content = _parse(file.read_bytes())
     except yaml.YAMLError as error:
         raise InputError(f"{file} is not valid YAML: {' '.join(str(error).split())}. Repair it.") from None
     if not isinstance(content, dict):

@@ -65,6 +65,8 @@ class Decoder:
 
         ends = self.model.generation_config.eos_token_id or self.tokenizer.eos_token_id
         self.ends: list[int] = ends if isinstance(ends, list) else [ends]
+        # A checkpoint's own penalties and cuts would change the odds of Yes, and what a temperature means.
+        self.model.generation_config = transformers.GenerationConfig(eos_token_id=ends)
         width = self.model.get_output_embeddings().weight.shape[0]
         self.vocabulary = llguidance.hf.from_tokenizer(self.tokenizer, max(width, len(self.tokenizer)), self.ends)
         self.yes, self.no = self._first_tokens("Yes"), self._first_tokens("No")
@@ -115,7 +117,7 @@ class Decoder:
             logits_processor=[constraint],
             max_new_tokens=1 if all(question.is_yes_or_no for question in questions) else max_tokens,
             pad_token_id=self.tokenizer.pad_token_id,
-            **({"do_sample": True, "temperature": temperature} if temperature else {"do_sample": False}),
+            **({"do_sample": True, "temperature": temperature, "top_k": 0} if temperature else {"do_sample": False}),
         )
         answers = []
         for row, yes in zip(output[:, inputs["input_ids"].shape[1] :].tolist(), constraint.yes, strict=True):
@@ -133,7 +135,11 @@ class Decoder:
             text = self._inert(turn)
             parts = [{"type": "image"}] * (0 if index else images) + [{"type": "text", "text": text}]
             messages.append({"role": "assistant" if index % 2 else "user", "content": parts if self.sees else text})
-        text = self.processor.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
+        # The first token must be the answer's, and not a thought's.
+        switch = {"enable_thinking": False} if "enable_thinking" in str(self.processor.chat_template) else {}
+        text = self.processor.apply_chat_template(messages, add_generation_prompt=True, tokenize=False, **switch)
+        if text.rstrip().endswith("<think>"):
+            text += "\n</think>\n\n"
         if lead and text.endswith(":"):
             text += " "
         return text + self._inert(lead)

@@ -129,6 +129,7 @@ def test_the_released_captioner_replaces_every_weight_of_transformers_florence(t
     transformers.Florence2Processor(pictures, tokenizer).save_pretrained(tmp_path / "base")
     tiny_florence(0, 32).save_pretrained(tmp_path / "base")
     tuned = tiny_florence(1, 30)
+    tuned.lm_head.weight = torch.nn.Parameter(torch.randn_like(tuned.lm_head.weight))
     release = {as_released(name): tensor.clone() for name, tensor in tuned.state_dict().items()}
     release["image_projection"] = release["image_projection"].T.contiguous()
     release["language_model.final_logits_bias"] = torch.zeros(1, 30)

@@ -3,6 +3,7 @@
 import copy
 import logging
 
+import joblib
 import pytest
 import torch
 
@@ -100,6 +101,12 @@ def test_a_damaged_checkpoint_is_reported_and_training_starts_again(tmp_path, ca
 
 def test_the_seed_decides_the_weights_and_workers_do_not(tmp_path):
     assert fit(tmp_path / "a") == fit(tmp_path / "b", workers=2) != fit(tmp_path / "c", seed=1)
+
+
+def test_workers_start_inside_one_of_joblibs_processes(tmp_path):
+    script = "import pathlib; from tests.baselines.trained.test_loop import fit; fit(pathlib.Path('{}'), workers=1)"
+    joblib.Parallel(n_jobs=2)([joblib.delayed(exec)(script.format(tmp_path), {})])
+    assert fit(tmp_path, loss=None)[0] == fit(tmp_path / "here")[0]
 
 
 def test_passes_add_up_to_the_whole_batch(tmp_path):

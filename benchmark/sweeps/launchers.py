@@ -1,0 +1,123 @@
+"""Handing jobs to a Hydra launcher's processes, on this machine or a cluster."""
+
+import copy
+import logging
+import os
+import tempfile
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from hydra._internal.callbacks import Callbacks
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.plugins import Plugins
+from hydra.types import HydraContext
+from omegaconf import DictConfig
+
+from benchmark.errors import describe
+from benchmark.files import digest
+from benchmark.redaction import redact_override, redact_text
+from benchmark.stopping import end_with
+from benchmark.sweeps.building import Builder
+from benchmark.sweeps.catalogue import Catalogue
+from benchmark.sweeps.composition import JobConfig
+from benchmark.sweeps.outcomes import Outcome, attempt
+from benchmark.sweeps.planning import Sweep, make_job
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Worker:
+    """What a launcher's process is sent. It builds its job anew, since models and locks can't be pickled."""
+
+    configs: list[JobConfig]
+    catalogue: Catalogue
+    folder: Path
+    parent: int | None
+    """The process that a worker on this machine must not outlive. A cluster's jobs are meant to."""
+
+    def __call__(self, launched: DictConfig) -> Outcome:
+        if self.parent and self.parent != os.getpid():
+            end_with(self.parent)
+        job = make_job(self.configs[launched.job], Builder(), self.catalogue)
+        for model in job.models:
+            if model.budget and model.budget.cap is not None:
+                model.budget.shared = self.folder / "spent" / digest([model.identity, model.budget.cap])[:16]
+                model.budget.shared.mkdir(parents=True, exist_ok=True)
+        return attempt(job, job.run)
+
+
+def through_launcher(sweep: Sweep, overrides: list[str]) -> dict[int, Outcome]:
+    """Hand the launcher one job for each run with work left. Jobs that share a run only score it in other ways."""
+    first_jobs = {job.folder.path: index for index, job in reversed(list(enumerate(sweep.jobs))) if job.pending()}
+    todo = sorted(first_jobs.values())
+    quiet = ["hydra.output_subdir=null", "hydra/job_logging=none", "hydra/hydra_logging=none"]
+    config = sweep.composer.hydra_config([*overrides, *quiet])
+    if not todo:
+        return {}
+    # The launcher's logs are beside the runs, which a cluster's nodes can reach.
+    logs = Path(sweep.jobs[0].output).expanduser().absolute() / ".launches"
+    logs.mkdir(parents=True, exist_ok=True)
+    folder = config.hydra.sweep.dir = tempfile.mkdtemp(dir=logs, prefix="")
+    local = "joblib" in config.hydra.launcher._target_
+    with sweep.composer.initialised(), _headers_in_environment([] if local else sweep.configs) as configs:
+        HydraConfig.instance().set_config(config)
+        context = HydraContext(GlobalHydra.instance().config_loader(), Callbacks(config))
+        parent = os.getpid() if local else None
+        worker = _Worker(configs or sweep.configs, sweep.composer.catalogue, Path(folder), parent)
+        launcher = Plugins.instance().instantiate_launcher(context, worker, config)
+        try:
+            returns: Any = launcher.launch([[f"+job={index}"] for index in todo], initial_job_idx=0)
+            return {index: one.return_value for index, one in zip(todo, returns, strict=True)}
+        except Exception as error:
+            # A worker was killed, and the launcher tells nothing of the others. The store says what they finished.
+            log.debug("The launcher failed", exc_info=True)
+            cause = redact_text(describe(error)).splitlines()[0][:300]
+            _wait_for_others(error)
+    reason = f"The launcher failed: {cause} Its logs are in {folder}."
+    outcomes = {}
+    for index in todo:
+        run = sweep.jobs[index].folder
+        result = run.earlier_result()
+        outcomes[index] = Outcome(run.path, error=None if result and result.status != "unfinished" else reason)
+    return outcomes
+
+
+def _wait_for_others(error: Exception) -> None:
+    """Submitit's launcher raises at the first dead job while others still run. Only its own frame knows them."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").endswith("submitit_launcher"):
+            for job in frame.f_locals.get("jobs", ()):
+                with suppress(Exception):
+                    job.wait()
+
+
+@contextmanager
+def _headers_in_environment(configs: Sequence[JobConfig]) -> Iterator[list[JobConfig]]:
+    """The configs with a variable for each header's value, since a cluster's launcher writes its jobs to files."""
+    variables: dict[str, str] = {}
+
+    def move(node: Any) -> None:
+        for key, part in node.items_ex(resolve=False):
+            if isinstance(part, DictConfig) and key == "headers":
+                for name in part:
+                    variable = f"BENCH_HEADER_{len(variables)}"
+                    variables[variable], part[name] = str(part[name]), f"${{oc.env:{variable}}}"
+            elif isinstance(part, DictConfig):
+                move(part)
+
+    sent = []
+    for config in configs:
+        move(tree := copy.deepcopy(config.tree))
+        sent.append(replace(config, overrides=list(map(redact_override, config.overrides)), tree=tree, used={}))
+    os.environ.update(variables)
+    try:
+        yield sent
+    finally:
+        for variable in variables:
+            del os.environ[variable]

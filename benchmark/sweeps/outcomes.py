@@ -1,0 +1,47 @@
+"""Trying one job, and how it ended."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmark.errors import InputError, describe
+from benchmark.redaction import redact_text
+from benchmark.runs import Result
+from benchmark.tasks import Job
+from benchmark.types import Usage
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Outcome:
+    """How a job ended: with a result, with an error, or, where most samples failed, with both."""
+
+    folder: Path
+    label: str = ""
+    result: Result | None = None
+    error: str | None = None
+    bad_input: bool = False
+    spent: Usage = field(default_factory=Usage)
+    """What the method's new model calls really cost."""
+
+
+def attempt(job: Job, step: Callable[[], Result]) -> Outcome:
+    """Take `step`, which is a method of the job. Only Ctrl-C is raised."""
+    outcome = Outcome(job.folder.path)
+    before = [Usage(**vars(model.spent)) for model in job.models]
+    try:
+        outcome.result = step()
+        if outcome.result.status == "failed":
+            outcome.error = next(
+                (text for text in outcome.result.warnings if " failed" in text), "Most samples failed."
+            )
+    except SystemExit as error:
+        outcome.error = redact_text(f"The method called sys.exit({error.code!r}). Raise an error instead.")
+    except Exception as error:
+        log.debug("The job failed", exc_info=True)
+        outcome.error, outcome.bad_input = redact_text(describe(error)), isinstance(error, InputError)
+    for model, earlier in zip(job.models, before, strict=True):
+        outcome.spent.add(model.spent.since(earlier))
+    return outcome
