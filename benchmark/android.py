@@ -48,7 +48,8 @@ KEYS |= {"ENTER": 66, "MENU": 82}
 
 def activity_name(component: str) -> str:
     """`a.b/a.b.Main` for `a.b/.Main`, `a.b/Main` and itself. Anything without a package is unknown, and empty."""
-    package, _, name = component.strip().partition("/")
+    # DroidBot's pattern keeps the brace that ends an activity's record from Android 13 on.
+    package, _, name = component.strip().rstrip("}").partition("/")
     if not package or not name:
         return ""
     return f"{package}/{package}.{name.lstrip('.')}" if name[0] == "." or "." not in name else f"{package}/{name}"

@@ -110,6 +110,7 @@ def score(
     box_format: str = "xywh",
     truth_box_format: str = "xywh",
     config_dir: Folders = (),
+    category_offset: int = 0,
     **keys: Any,
 ) -> dict[str, Any]:
     """Score COCO results that were made elsewhere.
@@ -123,6 +124,7 @@ def score(
         box_format: The predictions' layout: `xywh`, `xyxy` or `cxcywh`, in pixels.
         truth_box_format: The truth's.
         config_dir: As for `run`.
+        category_offset: Added to each predicted `category_id`.
         keys: `metric` (by default `coco`), `protocol` and `embedder`.
 
     Returns:
@@ -144,6 +146,7 @@ def score(
         max_detections=max_detections,
         box_formats=(truth_box_format, box_format),
         objects=choice.objects,
+        category_offset=category_offset,
     )
 
 

@@ -48,6 +48,8 @@ class Widget(NamedTuple):
     password: bool = False
     enabled: bool = True
     visible: bool = True
+    hint: str = ""
+    """What an empty field shows: its placeholder."""
 
     @property
     def takes_taps(self) -> bool:

@@ -13,17 +13,20 @@ class Precomputed:
     version = 1
 
     @remembers_arguments
-    def __init__(self, file: str, box_format: str = "xywh") -> None:
-        self.file, self.box_format = Path(file).expanduser(), box_format
+    def __init__(self, file: str, box_format: str = "xywh", category_offset: int = 0) -> None:
+        self.file, self.box_format, self.category_offset = Path(file).expanduser(), box_format, category_offset
         self._found: dict[int | str, list[Detection]] = {}
 
     def prepare(self, catalogue: Truth) -> list[str]:
-        rows, warnings = read_predictions(self.file, catalogue, self.box_format)
+        rows, warnings = read_predictions(self.file, catalogue, self.box_format, self.category_offset)
         self._found = {}
         for image, label, box, score in zip(rows.image, rows.label, rows.box.tolist(), rows.score, strict=True):
             found = Detection((box[0], box[1], box[2], box[3]), rows.labels[label], score)
             self._found.setdefault(catalogue.images[image].id, []).append(found)
         return warnings
+
+    def covered_images(self) -> set[int | str]:
+        return set(self._found)
 
     def detect(self, screen: Screen, context: Context) -> list[Detection]:
         return self._found.get(screen.id, [])

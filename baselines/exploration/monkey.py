@@ -39,6 +39,7 @@ class Monkey:
     """One draw is one step. `percentages` are kept as given, and the other defaults are scaled to fill 100."""
 
     version = 1
+    blind = True
 
     @remembers_arguments
     def __init__(self, percentages: Mapping[str, float] | None = MappingProxyType({})) -> None:

@@ -22,6 +22,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--max-detections", type=int, metavar="N", help="AP's cap per image and class (default: 100)")
     parser.add_argument("--box-format", choices=BOX_FORMATS, default="xywh", help="the predictions' layout")
     parser.add_argument("--truth-box-format", choices=BOX_FORMATS, default="xywh", help="the truth's layout")
+    parser.add_argument("--category-offset", type=int, default=0, metavar="N", help="added to predicted class ids")
     parser.add_argument("--json", action="store_true", help="print metrics, intervals, tables and warnings as JSON")
     options = parser.parse_intermixed_args(arguments)
     scored = score_files(
@@ -33,6 +34,7 @@ def main(arguments: list[str]) -> int:
         cutoff=options.cutoff,
         max_detections=options.max_detections,
         box_formats=(options.truth_box_format, options.box_format),
+        category_offset=options.category_offset,
     )
     if options.json:
         print_json(scored)

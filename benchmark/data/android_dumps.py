@@ -95,4 +95,5 @@ def _widget(index: int, node: ElementTree.Element, parent: int, children: list[i
         editable=element_class(class_name) == "EditText",
         enabled=node.get("enabled") != "false",
         visible=node.get("visible-to-user") != "false",
+        hint=node.get("hint", ""),
     )

@@ -53,6 +53,8 @@ class Apk(AndroidApp):
     """The base first. Empty for a bare manifest, which can be counted but not installed."""
     launcher: str
     permissions: tuple[str, ...]
+    expansions: tuple[ApkFile, ...] = ()
+    """Its `.obb` files, without which a game does not start."""
 
 
 @remembers_arguments
@@ -73,9 +75,10 @@ def load_apks(root: str | Path, *, name: str = "apks", multilingual: Sequence[st
     marked = marked_multilingual(multilingual, list(by_package))
     pages, warnings = read_store_pages(opened / "apps.json") if (opened / "apps.json").is_file() else ({}, [])
     apps = []
+    loose = [ApkFile(opened / file) for file in walk(opened, (".obb",))] if opened.is_dir() else []
     for package, parts in sorted(by_package.items()):
         if chosen := _one_app(parts, skipped):
-            apps.append(_app(chosen, pages.get(package, App(package)), package in marked))
+            apps.append(_app(chosen, pages.get(package, App(package)), package in marked, loose))
     require_apps(root, apps, skipped, _REMEDY)
     return AppSet(DatasetInfo(name, domain="mobile"), apps, skipped, warnings)
 
@@ -127,8 +130,13 @@ def _one_app(parts: list[tuple[ApkFile, Manifest]], skipped: list[Skipped]) -> l
     return [chosen[split] for split in sorted(chosen)]
 
 
-def _app(parts: list[tuple[ApkFile, Manifest]], page: App, multilingual: bool) -> Apk:
+def _app(parts: list[tuple[ApkFile, Manifest]], page: App, multilingual: bool, loose: list[ApkFile]) -> Apk:
     files, manifests = zip(*parts, strict=True)
+    expansions = [file for file in loose if file.path.name.endswith(f".{page.id}.obb")]
+    if files[0].member:
+        with zipfile.ZipFile(files[0].path) as bundle:
+            names = [name for name in bundle.namelist() if not any(map(is_litter, name.split("/")))]
+        expansions += [ApkFile(files[0].path, name) for name in names if name.lower().endswith(".obb")]
     activities = tuple(dict.fromkeys(name for manifest in manifests for name in manifest.activities))
     return Apk(
         page=page,
@@ -136,7 +144,8 @@ def _app(parts: list[tuple[ApkFile, Manifest]], page: App, multilingual: bool) -
         activities=activities,
         aliases={alias: target for manifest in manifests for alias, target in manifest.aliases.items()},
         multilingual=multilingual,
-        digest=digest(sorted(map(file_digest, {file.path for file in files}))),
+        digest=digest(sorted(map(file_digest, {file.path for file in (*files, *expansions)}))),
+        expansions=tuple(expansions),
         files=() if _is_bare(files[0]) else files,
         launcher=next((name for manifest in manifests for name in manifest.launchers), ""),
         permissions=tuple(dict.fromkeys(name for manifest in manifests for name in manifest.permissions)),

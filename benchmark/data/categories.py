@@ -1,5 +1,6 @@
 """One category for each name, however a file spells it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ from benchmark.errors import InputError
 from benchmark.types import Truth, normalise_label
 
 Id = int | str
+_STRAY_MARKS = " .,;:!?'\"`*。，"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,14 @@ def merge_categories(listed: Iterable[tuple[Id, str]], where: object) -> Categor
         f"{where}: the categories {', '.join(repr(name) for _, name in group)} are read as one."
         for group in groups
         if len(set(group)) > 1
+    ]
+    alike = defaultdict(list)
+    for label, place in places.items():
+        alike[label.strip(_STRAY_MARKS) or label].append(repr(groups[place][0][1]))
+    warnings += [
+        f"{where}: {' and '.join(names)} are different categories. If they are one, give them the same name."
+        for names in alike.values()
+        if len(names) > 1
     ]
     return Categories(
         tuple(group[0][1].strip() for group in groups), tuple(group[0][0] for group in groups), index, warnings

@@ -42,7 +42,7 @@ class _Category(msgspec.Struct, gc=False):
 class _Annotation(msgspec.Struct, gc=False):
     image_id: int | str
     category_id: int | str
-    bbox: Box
+    bbox: Box | None = None
     area: float | None = None
     iscrowd: bool | float | str | None = None
     interactable: bool | float | str | None = None
@@ -79,6 +79,9 @@ def parse_truth(data: bytes, where: object, box_format: str) -> tuple[MergedTrut
             raise InputError(
                 f"{where} is not a COCO truth file, an object with images, annotations and categories.{hint}"
             ) from None
+        for listed in value["annotations"] if isinstance(value["annotations"], list) else ():
+            if isinstance(listed, dict) and listed.get("bbox") == []:
+                del listed["bbox"]
         file = _convert(value, _TruthFile, where, box_format)
 
     images = _images(file.images, where)
@@ -96,6 +99,14 @@ def parse_truth(data: bytes, where: object, box_format: str) -> tuple[MergedTrut
             f"{place(row)} names category {rows[row].category_id}, but the known ids are {_list(categories.index)}."
             " Add it to the categories."
         )
+    boxed = np.array([row.bbox is not None for row in rows], dtype=np.bool_)
+    if not boxed.all():
+        first = place(int(boxed.argmin()))
+        if not boxed.any():
+            raise InputError(f"{first} has no `bbox`, and neither has any other. Export the labels with their boxes.")
+        warnings.append(f"{first} has no `bbox`; {int((~boxed).sum())} such were left out.")
+        for annotation in rows:
+            annotation.bbox = annotation.bbox or (0, 0, 0, 0)
     box = to_xywh(_boxes(rows), box_format, place)
     area = np.array(_values(rows, "area"), dtype=np.float64)
     area = np.where(np.isfinite(area) & (area >= 0), area, box[:, 2] * box[:, 3])
@@ -109,6 +120,7 @@ def parse_truth(data: bytes, where: object, box_format: str) -> tuple[MergedTrut
         if not kept.any():
             raise InputError(f"{first} is for an image that is not listed, as are all the others. Check the ids.")
         warnings.append(f"{first} is for an image that is not listed; {int((~kept).sum())} such were left out.")
+    kept &= boxed
     truth = MergedTruth(
         images,
         categories.names,
@@ -124,16 +136,24 @@ def parse_truth(data: bytes, where: object, box_format: str) -> tuple[MergedTrut
     return truth, warnings + layout_warnings(truth.box, _sizes(images)[truth.image], box_format, where)
 
 
-def read_predictions(path: str | Path, truth: Truth, box_format: str = "xywh") -> tuple[Predictions, list[str]]:
-    """COCO results for the truth's images, and warnings. A row's free-text `label` wins over its `category_id`."""
-    return parse_predictions(read_bytes(Path(path)), path, truth, box_format)
+def read_predictions(
+    path: str | Path, truth: Truth, box_format: str = "xywh", category_offset: int = 0
+) -> tuple[Predictions, list[str]]:
+    """COCO results for the truth's images, and warnings. A row's free-text `label` wins over its `category_id`.
+
+    `category_offset` is added to each `category_id`: -1 fits a file that counts from 1 to a truth that counts from 0.
+    """
+    return parse_predictions(read_bytes(Path(path)), path, truth, box_format, category_offset)
 
 
 def parse_predictions(
-    data: bytes, path: object, truth: Truth, box_format: str = "xywh"
+    data: bytes, path: object, truth: Truth, box_format: str = "xywh", category_offset: int = 0
 ) -> tuple[Predictions, list[str]]:
     check_box_format(box_format)
     rows = _prediction_rows(data, path, box_format)
+    for one in rows if category_offset else ():
+        if isinstance(number := _loose(one.category_id), int):
+            one.category_id = number + category_offset
     warnings: list[str] = []
 
     def place(row: int) -> str:
@@ -238,7 +258,8 @@ def _labels(rows: list[_Prediction], truth: Truth, where: object) -> tuple[tuple
             raise InputError(f"{where}: prediction {row + 1} has neither a `category_id` nor a text `label`. Add one.")
         raise InputError(
             f"{where}: prediction {row + 1} names category {rows[row].category_id}, but the truth's known ids are"
-            f" {_list(sorted(known, key=id_order))}. Check for ids shifted by one, or give each row a text `label`."
+            f" {_list(sorted(known, key=id_order))}. For ids shifted by one, give `--category-offset -1`"
+            " (in a run, +method.category_offset=-1). Or give each row a text `label`."
         )
     used = np.bincount(label, minlength=len(names)) > 0
     return tuple(name for name, index in names.items() if used[index]), (np.cumsum(used) - 1)[label]

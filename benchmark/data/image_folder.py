@@ -12,7 +12,7 @@ from benchmark.data.building import Options, Report, assemble
 from benchmark.data.categories import Id
 from benchmark.data.dataset import Dataset, Skipped
 from benchmark.data.folders import open_root, walk
-from benchmark.data.images import IMAGE_SUFFIXES, read_header
+from benchmark.data.images import IMAGE_SUFFIXES, UNREAD_SUFFIXES, read_header
 from benchmark.errors import SampleError
 from benchmark.origins import remembers_arguments
 from benchmark.types import ImageInfo, Truth
@@ -22,7 +22,9 @@ from benchmark.types import ImageInfo, Truth
 def load_images(root: str | Path, *, name: str = "images", **options: Any) -> Dataset:
     """Unlabelled images: every one in a folder or archive, or a single file. `Options` lists the other keywords."""
     path = open_root(root, "Give a folder of PNG, JPEG or WebP images.")
-    folder, files = (path.parent, [path.name]) if path.is_file() else (path, walk(path, IMAGE_SUFFIXES))
+    folder, files = (
+        (path.parent, [path.name]) if path.is_file() else (path, walk(path, IMAGE_SUFFIXES + UNREAD_SUFFIXES))
+    )
     report = Report()
     images = describe_images(folder, files, report)
     truth = plain_truth(images, (), (), [], [], [])
@@ -32,7 +34,7 @@ def load_images(root: str | Path, *, name: str = "images", **options: Any) -> Da
 
 def describe_images(folder: Path, files: Sequence[str], report: Report) -> list[ImageInfo]:
     """The readable images in order of id. An id is the file's stem or, where two files share that, its path."""
-    stems = Counter(PurePosixPath(file).stem for file in files)
+    stems = Counter(PurePosixPath(file).stem for file in files if not file.lower().endswith(UNREAD_SUFFIXES))
     paths = set(files)
     images = []
     for file in files:

@@ -10,11 +10,13 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from benchmark.errors import SampleError
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif")
+UNREAD_SUFFIXES = (".heic", ".heif", ".jxl", ".jp2", ".exr", ".hdr", ".tga", ".dng", ".psd", ".svg")
+"""Pictures that are not read, and are listed as skipped."""
 MAX_PIXELS = 80_000_000
 # A method that imports Ultralytics replaces `Image.open` by one that answers a damaged image by installing a package.
 _open = Image.open
-_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 _TO_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -58,6 +60,8 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise SampleError(f"{path} has over {MAX_PIXELS // 10**6} megapixels. Scale it down.", "image") from None
     except UnidentifiedImageError:
+        if path.suffix.lower() in UNREAD_SUFFIXES:
+            raise SampleError(f"{path} is in a format that is not read. Convert it to PNG or JPEG.", "image") from None
         raise SampleError(f"{path} is not an image, or is damaged. Replace the file.", "image") from None
     except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
         reason = getattr(error, "strerror", None) or error

@@ -12,6 +12,13 @@ from benchmark.errors import InputError
 MAX_MANIFEST_BYTES = 2**24
 _ANDROID = "{http://schemas.android.com/apk/res/android}"
 PACKAGE = re.compile(r"[A-Za-z]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
+_ENTRIES = (
+    "android.intent.category.LAUNCHER",
+    "android.intent.category.INFO",
+    "android.intent.category.LEANBACK_LAUNCHER",
+    "com.oculus.intent.category.VR",
+)
+"""The categories by which a phone, a headset's store or a TV starts an app."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class Manifest:
     activities: tuple[str, ...]
     aliases: dict[str, str]
     launchers: tuple[str, ...]
-    """The enabled activities and aliases that a launcher shows."""
+    """The enabled activities and aliases that start the app, a phone launcher's first."""
     permissions: tuple[str, ...]
 
 
@@ -48,7 +55,9 @@ def parse_manifest(data: bytes, where: object) -> Manifest:
         version=_value(root, "versionCode"),
         activities=tuple(dict.fromkeys(filter(None, map(component, activities)))),
         aliases={component(alias): component(alias, "targetActivity") for alias in aliases},
-        launchers=tuple(component(node) for node in (*activities, *aliases) if _launches(node)),
+        launchers=tuple(
+            component(node) for kind in _ENTRIES for node in (*activities, *aliases) if _launches(node, kind)
+        ),
         permissions=tuple(_value(node, "name") for node in root if str(node.tag).startswith("uses-permission")),
     )
 
@@ -76,7 +85,7 @@ def _value(node: Any, name: str) -> str:
     return node.get(_ANDROID + name) or node.get(name) or ""
 
 
-def _launches(node: Any) -> bool:
-    wanted = {"android.intent.action.MAIN", "android.intent.category.LAUNCHER"}
+def _launches(node: Any, category: str) -> bool:
+    wanted = {"android.intent.action.MAIN", category}
     filters = ({_value(item, "name") for item in found} for found in node.findall("intent-filter"))
     return _value(node, "enabled") != "false" and any(wanted <= names for names in filters)

@@ -30,6 +30,9 @@ EVENT_KINDS: dict[str, Kind] = {
     "key": "key",
 }
 _REMEDY = "Give a DroidBot output folder (with utg.js, states and events), or a folder of them."
+_RECORDED_FIELDS = Widget._fields.index("visible") + 1
+_STATE_FOLDERS = ("states", "all_states")
+"""DroidBot's, and that of its fork Kea."""
 _MALFORMED = (InputError, AttributeError, LookupError, TypeError, ValueError, OverflowError)
 
 
@@ -110,7 +113,9 @@ class _Reader:
 
     def read(self, folder: Path, graph: dict[str, Any]) -> None:
         self.folder = folder
-        for path, content in self._files(folder / "states", "state"):
+        if not any((folder / name).is_dir() for name in _STATE_FOLDERS):
+            self.skipped.append(Skipped(str(folder), "its states/ folder is missing"))
+        for path, content in (one for name in _STATE_FOLDERS for one in self._files(folder / name, "state")):
             try:
                 self._add_state(path, content)
             except _MALFORMED as error:
@@ -135,7 +140,10 @@ class _Reader:
         names = self.graph.get("app_activities")
         activities = tuple(map(str, names)) if isinstance(names, list) else ()
         declared, starts, states = self.graph["app_num_total_activities"], self.starts or inside[:1], self._sized()
-        content = [(key, state.activity, state.stack, state.widgets) for key, state in states.items()]
+        content = [
+            (key, state.activity, state.stack, [widget[:_RECORDED_FIELDS] for widget in state.widgets])
+            for key, state in states.items()
+        ]
         moves = [(start, str(action), stop) for start, action, stop in self.transitions]
         return Recording(
             page=App(
@@ -291,7 +299,7 @@ def _widgets(views: list[dict[str, Any]]) -> tuple[Widget, ...]:
                 text_of(view.get("resource_id")),
                 text_of(view.get("text")),
                 text_of(view.get("content_description")),
-                **{flag: bool(view.get(flag)) for flag in flags},
+                **{flag: bool(view.get(flag)) for flag in flags},  # type: ignore[arg-type]
                 password=bool(view.get("is_password")),
                 enabled=bool(view.get("enabled", True)),
                 visible=bool(view.get("visible", True)),

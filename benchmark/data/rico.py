@@ -105,6 +105,8 @@ def tree_views(root: dict[str, Any]) -> list[tuple[dict[str, Any], tuple[int, ..
 def _parse(content: Any, size: tuple[int, int]) -> Tree:
     activity = content.get("activity") if isinstance(content, dict) else None
     root = activity.get("root") if isinstance(activity, dict) else None
+    if isinstance(content, dict) and activity is None and "bounds" in content:
+        raise UnusableTree("one of Rico's semantic annotations, which leave views out; give the view hierarchy")
     if not isinstance(root, dict):
         raise UnusableTree("the file is just null" if content is None else "no tree under activity.root")
     _check_fit(root, size)

@@ -27,7 +27,7 @@ from benchmark.errors import InputError, SampleError
 from benchmark.files import cache_root, digest, file_digest, replacing
 from benchmark.types import App, ImageInfo
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raise this with any change to what a layout reads from a tree."""
 _SLACK = 1.1
 
@@ -228,8 +228,8 @@ def _build_index(folder: Path, names: Sequence[str], layout: Layout, packages: M
             null=tree.null_children,
             bounds=len(shown) - len(boxed),
             repeated=len(boxed) - len(distinct),
-            renamed=package != tree.package,
-            unlisted=packages is not None and stem not in packages,
+            renamed=int(package != tree.package),
+            unlisted=int(packages is not None and stem not in packages),
         )
         index.screens.append((ids[stem], picture.name, *size, package))
         index.digests.append(content)

@@ -97,7 +97,10 @@ def read_yaml(path: Path) -> Any:
 
 def read_typed_yaml(path: Path) -> Any:
     """A YAML document with its numbers, as guibench writes them."""
-    return _parse_yaml(decode(read_bytes(path, MAX_YAML_BYTES)), path, yaml.SafeLoader)
+    text = decode(read_bytes(path, MAX_YAML_BYTES))
+    # libyaml is ten times as fast, but would overflow its stack on a text that nests thousands of levels.
+    shallow = sum(map(text.count, ("[", "{", "- ", "?", "\n"))) < 400
+    return _parse_yaml(text, path, getattr(yaml, "CSafeLoader", yaml.SafeLoader) if shallow else yaml.SafeLoader)
 
 
 def _parse_yaml(text: str, path: Path, loader: type[yaml.BaseLoader | yaml.SafeLoader]) -> Any:

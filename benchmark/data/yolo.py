@@ -11,7 +11,7 @@ from benchmark.data.categories import Categories, MergedTruth, merge_categories
 from benchmark.data.dataset import Dataset, Skipped
 from benchmark.data.folders import entries, open_root, part_named, unwrap, walk
 from benchmark.data.image_folder import describe_images, plain_truth
-from benchmark.data.images import IMAGE_SUFFIXES
+from benchmark.data.images import IMAGE_SUFFIXES, UNREAD_SUFFIXES
 from benchmark.data.text import decode, read_bytes, read_yaml
 from benchmark.errors import InputError
 from benchmark.origins import remembers_arguments
@@ -24,6 +24,7 @@ _LINE = "A line is `class x y width height`, or a class and a polygon's points, 
 _MAX_OVERSHOOT = 1.0
 _REPAIRS = {
     "polygon": "{} polygons were replaced by their enclosing boxes",
+    "pose": "{} boxes have keypoints, which were left out",
     "clipped": "{} boxes left the image and were clipped",
     "empty": "{} boxes had no area inside the image and were left out",
     "repeated": "{} lines repeated another in their file and were left out",
@@ -48,8 +49,10 @@ def load_yolo(root: str | Path, *, name: str = "yolo", download: str | None = No
     categories = _categories(config, config_file)
     report = Report(warnings=categories.warnings)
 
-    files = walk(folder, IMAGE_SUFFIXES)
+    files = walk(folder, IMAGE_SUFFIXES + UNREAD_SUFFIXES)
     parts = _parts(config, config_file, folder, files, report)
+    parts |= {file: part for file, part in _darknet_parts(folder, files).items() if not parts.get(file, part)}
+    keypoints = _keypoint_values(config, config_file)
     images = describe_images(folder, list(parts), report)
     label_files = {file.lower(): file for file in walk(folder, (".txt",))}
     repairs: Counter[str] = Counter()
@@ -61,7 +64,7 @@ def load_yolo(root: str | Path, *, name: str = "yolo", download: str | None = No
             repairs["unlabelled"] += 1
         else:
             used.add(label_file)
-            rows += [(at, *found) for found in _read_labels(folder / label_file, info, categories, repairs)]
+            rows += [(at, *found) for found in _read_labels(folder / label_file, info, categories, keypoints, repairs)]
     if images and not used:
         raise InputError(f"{folder} has no label file for any image, such as {images[0].file_name}. {_REMEDY}")
     label_folders = {PurePosixPath(file).parent for file in used}
@@ -115,11 +118,7 @@ def _parts(
     config: dict[str, Any], where: Path, folder: Path, files: list[str], report: Report
 ) -> dict[str, str | None]:
     """The export's image files, each with its part. Without usable paths in the YAML, folder names decide."""
-    under: dict[str, list[str]] = {}
-    for file in files:
-        for parent in PurePosixPath(file).parents:
-            under.setdefault(str(parent), []).append(file)
-        under[file] = [file]
+    under = _files_under(files)
     parts: dict[str, str | None] = {}
     absent = []
     for key in ("train", "val", "valid", "test"):
@@ -149,6 +148,41 @@ def _parts(
     report.skipped += [Skipped(file, f"not in a folder that {where.name} lists") for file in unlisted.keys() - parts]
     report.skipped.sort()
     return parts
+
+
+def _files_under(files: list[str]) -> dict[str, list[str]]:
+    """The files that each path stands for, be it a folder's or a file's."""
+    under: dict[str, list[str]] = {}
+    for file in files:
+        for parent in PurePosixPath(file).parents:
+            under.setdefault(str(parent), []).append(file)
+        under[file] = [file]
+    return under
+
+
+def _darknet_parts(folder: Path, files: list[str]) -> dict[str, str]:
+    """The parts that `obj.data` lists, or else that CVAT's folders such as `obj_Train_data` name."""
+    named = ((file, re.search(r"(?:^|/)obj_(\w+)_data/", file)) for file in files)
+    parts = {file: part for file, found in named if found and (part := part_named(found[1]))}
+    if (folder / "obj.data").is_file():
+        under = _files_under(files)
+        for key, path in re.findall(r"^\s*(\w+)\s*=(.+)", decode(read_bytes(folder / "obj.data")), re.MULTILINE):
+            if part := part_named(key):
+                parts |= dict.fromkeys(_listed_images(path, None, folder, under), part)
+    return parts
+
+
+def _keypoint_values(config: dict[str, Any], where: Path) -> int:
+    """How many numbers follow the box in a line of pose labels, or 0 for other labels."""
+    shape = config.get("kpt_shape") or ["0", "0"]
+    if not (isinstance(shape, list) and len(shape) == 2 and all(re.fullmatch("[0-9]{1,4}", str(n)) for n in shape)):
+        raise InputError(f"{where}: `kpt_shape` is not two whole numbers. Write it as [17, 3].")
+    return int(shape[0]) * int(shape[1])
+
+
+def _has_visibility_flags(values: list[float]) -> bool:
+    """Whether they are keypoints as x, y and 0, 1 or 2. No polygon has a coordinate of 2."""
+    return len(values) % 3 == 0 and 2 in values[2::3] and set(values[2::3]) <= {0, 1, 2}
 
 
 def _listed_images(entry: str, base: Any, folder: Path, under: dict[str, list[str]]) -> list[str]:
@@ -183,7 +217,9 @@ def _label_paths(image_file: str) -> list[str]:
     return [f"{before}/labels/{after}"[1:] if found else f"labels/{beside}", beside]
 
 
-def _read_labels(path: Path, info: ImageInfo, categories: Categories, repairs: Counter[str]) -> list[tuple[int, Box]]:
+def _read_labels(
+    path: Path, info: ImageInfo, categories: Categories, keypoints: int, repairs: Counter[str]
+) -> list[tuple[int, Box]]:
     found: dict[tuple[int, Box], None] = {}
     for number, line in enumerate(decode(read_bytes(path)).split("\n"), start=1):
         if not (line := line.partition("#")[0].strip()):
@@ -196,6 +232,11 @@ def _read_labels(path: Path, info: ImageInfo, categories: Categories, repairs: C
                 f"{where}: class {class_id:g} has no name; the classes are {min(categories.index)} to"
                 f" {max(categories.index)}. Add its name, or correct the line."
             )
+        if len(values) > 4 and (keypoints or _has_visibility_flags(values[4:])):
+            if keypoints and len(values) != 4 + keypoints:
+                raise InputError(f"{where} has {len(values) + 1} values, but kpt_shape makes it {5 + keypoints}.")
+            values = values[:4]
+            repairs["pose"] += 1
         if not all(-_MAX_OVERSHOOT <= value <= 1 + _MAX_OVERSHOOT for value in values):
             raise InputError(f"{where}: {max(values, key=abs):g} is not a fraction. Divide by the image's size.")
         if len(values) == 4 and min(values[2:]) >= 0:

@@ -4,8 +4,10 @@ import base64
 import io
 import re
 import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from PIL import Image
 
@@ -14,7 +16,7 @@ from benchmark.data import Apk, parse_foreground, parse_hierarchy
 from benchmark.devices.adb_server import Link
 from benchmark.devices.device import DeviceFault, FailedCapture, Refusal, stroke
 from benchmark.devices.google_sign_in import GoogleSignIn
-from benchmark.interaction import Action, State
+from benchmark.interaction import Action, Point, State
 
 CAPTURE_ATTEMPTS = 4
 UNICODE_KEYBOARD = "com.android.adbkeyboard/.AdbIME"
@@ -22,6 +24,9 @@ _SCRATCH = "/data/local/tmp/guibench"
 _MILLISECONDS = {"long_tap": 1000, "scroll": 500, "drag": 100}
 _MOVE_END, _DELETE = 123, 67
 _INSTALL_SECONDS = 600
+_IDLE_SECONDS = 5
+"""A dump that fails after this long has waited in vain for the screen to rest, and would do so again."""
+_PNG = b"\x89PNG\r\n\x1a\n"
 
 
 class AdbDevice:
@@ -36,6 +41,8 @@ class AdbDevice:
             raise DeviceFault(f"{link.serial} did not tell its screen's size. Has it finished starting?")
         self._size = int(sizes[-1][0]), int(sizes[-1][1])
         self._state: State | None = None
+        self.reads_widgets = True
+        """False leaves the slow dump out, for an explorer that does not look at it."""
         self._sign_in = GoogleSignIn(link) if link.server.google_account else None
 
     @contextmanager
@@ -45,7 +52,10 @@ class AdbDevice:
         was_there = link.run("pm", "path", package).startswith("package:")
         try:
             self._install()
-            self._succeed("pm", "clear", package)
+            self._erase_data(required=was_there)
+            for file in self.app.expansions:
+                with file.open() as content:
+                    link.push(content, f"/sdcard/Android/obb/{package}/{Path(file.member or file.path).name}")
             # Clearing takes permissions away. Those that can't be granted only print an error.
             for permission in self.app.permissions:
                 link.run("pm", "grant", package, permission)
@@ -93,14 +103,38 @@ class AdbDevice:
             self._input("keyevent", _MOVE_END, *[_DELETE] * min(len(action.widget.text if action.widget else ""), 500))
             for command in typing:
                 self.link.run(*command)
+        if action.kind == "input" or (action.kind == "tap" and self._is_field(start)):
+            self._lower_keyboard()
         return None
 
     def screenshot(self) -> Image.Image | None:
         """None for a window that forbids pictures."""
+        output = self.link.output(("screencap", "-p"))
         try:
-            return Image.open(io.BytesIO(self.link.output(("screencap", "-p")))).convert("RGB")
+            # With two displays a warning comes first.
+            return Image.open(io.BytesIO(output[max(output.find(_PNG), 0) :])).convert("RGB")
         except (OSError, SyntaxError, Image.DecompressionBombError):
             return None
+
+    def _is_field(self, point: Point) -> bool:
+        fields = (widget.bounds for widget in (self._state.usable if self._state else ()) if widget.editable)
+        return any(x1 <= point[0] < x2 and y1 <= point[1] < y2 for x1, y1, x2, y2 in fields)
+
+    def _lower_keyboard(self) -> None:
+        """No dump shows the keyboard, so what lies under it would look usable. Without one, Back leaves the screen."""
+        if "mInputShown=true" in self.link.run("dumpsys", "input_method"):
+            self._input("keyevent", KEYS["BACK"])
+
+    def _erase_data(self, required: bool) -> None:
+        """Some makers' phones refuse this. A new install has no data, unless a backup was restored into it."""
+        said = self.link.run("pm", "clear", self.app.package)
+        if required and "SecurityException" in said:
+            raise DeviceFault(
+                f"{self.link.serial} does not let adb erase the data of {self.app.package}, which was already "
+                "installed. Uninstall it, so that each episode starts from a new install."
+            )
+        if required and not said.startswith("Success"):
+            raise DeviceFault(f"{self.link.serial}: pm clear failed: {said[:200] or 'no answer'}")
 
     def _input(self, *arguments: object) -> None:
         if "SecurityException" in self.link.run("input", *arguments):
@@ -116,22 +150,36 @@ class AdbDevice:
         return [("am", "broadcast", "-a", "ADB_INPUT_B64", "--es", "msg", message)]
 
     def _capture(self) -> State:
-        file = f"{_SCRATCH}.xml"
+        if not (self.reads_widgets or self._sign_in):
+            activity, stack = self.foreground()
+            return State(activity, (), self._size, stack)
         for attempt in range(CAPTURE_ATTEMPTS):
             time.sleep(attempt and self.link.server.poll_seconds)
-            # A failed dump exits with 0 and leaves the previous file in place.
-            dump = self.link.output(("rm", "-f", file), ("uiautomator", "dump", file), ("cat", file))
+            # A failed dump exits with 0, and one that was killed may write its file later.
+            file, start = f"{_SCRATCH}-{uuid.uuid4().hex[:8]}.xml", time.monotonic()
+            dump = self.link.output(("uiautomator", "dump", file), ("cat", file), ("rm", "-f", file))
             activity, stack = self.foreground()
             try:
                 widgets, turned = parse_hierarchy(dump)
             except ValueError as error:
                 reason = str(error)
+                if "idle state" in reason and time.monotonic() - start > _IDLE_SECONDS:
+                    break
                 continue
             return State(activity, widgets, self._size[::-1] if turned else self._size, stack)
-        raise FailedCapture(f"{self.link.serial} gave no view tree in {CAPTURE_ATTEMPTS} attempts: {reason}")
+        raise FailedCapture(f"{self.link.serial} gave no view tree in {attempt + 1} attempts: {reason}")
 
     def _install(self) -> None:
-        created = self._succeed("pm", "install-create", "-r", "-t")
+        try:
+            self._install_with()
+        except DeviceFault as fault:
+            if "DEPRECATED_SDK_VERSION" not in str(fault):
+                raise
+            # Android 14 wants this option for an old app, and earlier versions reject it.
+            self._install_with("--bypass-low-target-sdk-block")
+
+    def _install_with(self, *options: str) -> None:
+        created = self._succeed("pm", "install-create", "-r", "-t", *options)
         session = "".join(re.findall(r"\[(\d+)\]", created)[:1])
         for number, file in enumerate(self.app.files):
             with file.open() as content:

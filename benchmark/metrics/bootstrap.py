@@ -54,12 +54,18 @@ def expanded_percentiles(samples: Mapping[str, NDArray[np.float64]], apps: int) 
 
     Plain percentiles are too narrow with few apps, so the tails move out to where Student's t would put them.
     """
+    ends = {key: expanded_ends(values[None], apps)[:, 0].tolist() for key, values in samples.items() if len(values)}
+    return {key: (low, high) for key, (low, high) in ends.items() if not np.isnan(low)}
+
+
+def expanded_ends(draws: NDArray[np.float64], apps: int) -> NDArray[np.float64]:
+    """(2, rows) the low and high end of each row's interval; NaN for a row without a defined draw."""
     from scipy.special import ndtr, stdtrit
 
     tail = ndtr(-stdtrit(apps - 1, 0.975) * np.sqrt(apps / (apps - 1)))
-    intervals = {}
-    for key, values in samples.items():
-        if len(defined := values[~np.isnan(values)]):
-            low, high = np.quantile(defined, [tail, 1 - tail]).round(12).tolist()
-            intervals[key] = (low, high)
-    return intervals
+    # Sorting puts NaN last, and for many rows is several times faster than numpy's quantiles.
+    ordered, last = np.sort(draws, axis=1), np.maximum((~np.isnan(draws)).sum(axis=1) - 1, 0)
+    place, rows = np.outer([tail, 1 - tail], last), np.arange(len(draws))
+    below = place.astype(np.int64)
+    lower, upper = ordered[rows, below], ordered[rows, np.minimum(below + 1, last)]
+    return (lower + (upper - lower) * (place - below)).round(12)

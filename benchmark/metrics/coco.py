@@ -37,12 +37,12 @@ class Coco(Metric):
         by_size = dict(zip(_SIZES, rest, strict=True))
 
         def summary(weights: Weights) -> Figures:
-            return _three_aps(overall.curves(weights).mean(axis=2))
+            return _three_aps(overall.mean_ap(weights))
 
         def figures(weights: Weights) -> Figures:
             return {
                 **summary(weights),
-                **{f"AP{size}": ranking.curves(weights).mean(axis=(0, 2)) for size, ranking in by_size.items()},
+                **{f"AP{size}": ranking.mean_ap(weights).mean(axis=0) for size, ranking in by_size.items()},
                 **{f"AR{most}": _recall(case, overall, weights, most) for most in (1, 10, 100)},
                 **{f"AR{size}": _recall(case, ranking, weights) for size, ranking in by_size.items()},
             }
@@ -73,7 +73,7 @@ class ElementAP(Metric):
         ranking = uncapped.capped(self.max_detections)
 
         def figures(weights: Weights) -> Figures:
-            return {self.headline: ranking.curves(weights)[0].mean(axis=1)}
+            return {self.headline: ranking.mean_ap(weights)[0]}
 
         return Measurement(
             figures,

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from benchmark.metrics.bootstrap import Weights, ratio
 from benchmark.metrics.case import Case
 from benchmark.metrics.matching import bit, find_overlaps, match, spread
+from benchmark.metrics.resampled_ap import RECALLS, resampled_ap
 from benchmark.types import Truth
 
-RECALLS = np.linspace(0, 1, 101)
 ANY_SIZE = (0, 1e10)
 # Draws are worked a few at a time, in arrays of about this many numbers, so that they stay in the CPU's cache.
 _BLOCK = 1 << 19
@@ -39,7 +39,7 @@ class Ranking:
     hit: NDArray[np.uint64]
     excused: NDArray[np.uint64]
 
-    def where(self, rows: NDArray) -> Ranking:
+    def where(self, rows: NDArray | slice) -> Ranking:
         columns = ("category", "image", "score", "place", "sized", "hit", "excused")
         return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
@@ -71,6 +71,12 @@ class Ranking:
         )
         once = self._each_app_once()
         return _curves(apart, once, cells // max(self.categories, 1), once.shape[1])
+
+    def mean_ap(self, weights: Weights) -> NDArray[np.float64]:
+        """(thresholds, rows) the mean of `curves`."""
+        if weights is not None and len(weights) >= 64:
+            return resampled_ap(self, weights)
+        return self.curves(weights).mean(axis=2)
 
     def category_ap(self) -> NDArray[np.float64]:
         """(thresholds, categories) average precision; NaN for a category without truth."""

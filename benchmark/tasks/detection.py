@@ -12,6 +12,7 @@ from benchmark.errors import InputError, SampleError
 from benchmark.files import digest, write_json
 from benchmark.metrics import Case, best_cutoff
 from benchmark.metrics.case import truth_rows
+from benchmark.metrics.mismatches import explain_low_score
 from benchmark.runs import Result, Sample
 from benchmark.runs.coco_files import coco_results, coco_truth
 from benchmark.tasks.job import Job
@@ -67,6 +68,18 @@ class DetectionJob(Job):
         self._note_reader(self.dataset)
         if prepare := getattr(self.method, "prepare", None):
             self.warnings += prepare(truth_rows(self.dataset.truth, self.dataset.truth.image < 0)) or []
+        if covered := getattr(self.method, "covered_images", None):
+            self._require_test_rows(covered())
+
+    def _require_test_rows(self, covered: set[int | str]) -> None:
+        images, partition = self.dataset.truth.images, self.partition
+        parts = {"training": partition.train, "validation": partition.val, "test": partition.test}
+        found = [name for name, indices in parts.items() if any(images[at].id in covered for at in indices)]
+        if found and "test" not in found:
+            raise InputError(
+                f"method={self.name} has no row for a test image of split={partition.name}: its rows are all for "
+                f"{' and '.join(found)} images. Predict the test part (in Ultralytics, split=test)."
+            )
 
     def _first(self, dataset: Dataset, indices: Any) -> Dataset:
         return dataset.subset(spread_order(dataset, indices)[: self.limit])
@@ -133,15 +146,21 @@ class DetectionJob(Job):
         result.has_confidences = len(set(predictions.score.tolist())) != 1
         result.add_samples(samples, whole=len(self.test) == len(self.partition.test))
         if failed := [(sample.file_name, sample.error) for sample in samples if sample.error]:
+            outcome = ", so there is no score" if result.status == "failed" else " and count as no detections"
             result.warnings.append(
-                f"{len(failed)} of {len(samples)} samples failed and count as no detections; the same command "
-                f"retries them. The first, {failed[0][0]}: {failed[0][1].message}"
+                f"{len(failed)} of {len(samples)} samples failed{outcome}; the same command retries them. "
+                f"The first, {failed[0][0]}: {failed[0][1].message}"
             )
+        if result.status == "failed":
+            return
         if self.test.labelled:
             categories = self.partition.context_categories
             write_json(self.folder.truth_file, coco_truth(self.test.truth, self.test.apps, categories), indent=None)
             case = Case(self.test.truth, predictions, None, result.cutoff, categories, self.test.apps)
-            self.scorer.score_run(case, digest([self._version, categories, result.cutoff, rows]), self.folder, result)
+            case = self.scorer.score_run(
+                case, digest([self._version, categories, result.cutoff, rows]), self.folder, result
+            )
+            result.warnings += explain_low_score(case, from_file=hasattr(self.method, "covered_images"))
         if self.pictures or (self.pictures is None and not self.test.labelled):
             self._draw(samples, result.cutoff)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmark.data import AndroidApp
 from benchmark.data.recording_export import RecordingWriter
-from benchmark.devices import Device
+from benchmark.devices import AdbDevice, Device
 from benchmark.devices.faults import entered
 from benchmark.files import digest
 from benchmark.interaction import Episode
@@ -48,6 +48,8 @@ class EpisodeLoop(SampleLoop[EpisodeSample]):
         # Each episode starts from a copy of the explorer as it was built and trained. Models are shared.
         explorer = copy.deepcopy(job.method)
         writer = RecordingWriter(job.folder.path / "recordings" / app.package, app) if job.record else None
+        if isinstance(device, AdbDevice) and getattr(explorer, "blind", False) and not writer:
+            device.reads_widgets = False
         with entered(job.equipment.watch, device, episode):
             EpisodeRunner(device, episode, job.pace, writer, job.equipment).run(explorer, app.page, context)
         if writer:

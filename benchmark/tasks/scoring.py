@@ -49,8 +49,11 @@ class Scorer:
         vectors = self.embedder.embed(map(normalise_label, (*labels, *categories)))
         return replace(case, matches=match_labels(labels, categories, vectors, self.embedder.threshold))
 
-    def score_run(self, case: Case, content: Any, folder: RunFolder, result: Result) -> None:
-        """Put the scores into `result`, working out only those that the folder lacks. `content` hashes the case."""
+    def score_run(self, case: Case, content: Any, folder: RunFolder, result: Result) -> Case:
+        """Put the scores into `result`, working out only those that the folder lacks. `content` hashes the case.
+
+        Gives the case with its label matches.
+        """
         result.embedder = self.matching
         if self.embedder and self.matching:
             names = case.predictions.labels, case.truth.categories
@@ -63,6 +66,7 @@ class Scorer:
             matches = result.label_matches if metric.uses_embedder else None
             settings = self.settings.get(name) or settings_of(metric)
             keep_scores(folder, result, name, metric, settings, case, [matches, content])
+        return case
 
 
 def settings_of(metric: Any) -> dict[str, Any]:

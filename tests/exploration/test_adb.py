@@ -1,5 +1,6 @@
 """The adb device, end to end: guibench, adbutils, the real adb server, and a stand-in phone."""
 
+import io
 import json
 import os
 import re
@@ -10,6 +11,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from baselines.exploration.droidbot import DroidBot
 from baselines.exploration.external import External
@@ -40,11 +42,14 @@ def on_phone(tmp_path, adb_port):
 
 @pytest.mark.parametrize(("method", "name"), [(DroidBot(), "quillbox"), (Monkey({"touch": 40}), "fernbank")])
 def test_an_explorer_takes_the_same_steps_as_in_the_simulation(attach, on_phone, tmp_path, method, name):
-    attach()
+    android = attach().android
     result, (real,) = on_phone(method, name, steps=45, adb={"poll_seconds": 1})
     simulated, (direct,) = explore(method, sim_set(name), tmp_path, steps=45)
-    assert path_of(real) == path_of(direct)
-    assert len(real.states) > 4
+    if isinstance(method, Monkey):
+        assert pages_of(real) == pages_of(direct) and len(set(pages_of(real))) > 1
+        assert not any(command[0] == "uiautomator" for command in android.commands)
+    else:
+        assert path_of(real) == path_of(direct) and len(real.states) > 4
     assert result.metrics["activity_coverage/median"] == simulated.metrics["activity_coverage/median"]
     assert result.metrics["activity_coverage/steps"] == 45
 
@@ -224,7 +229,8 @@ def test_monkey_original_runs_from_the_command_line(attach, adb_port, tmp_path):
     root = apk_of(sim_app("polka"), tmp_path / "apks").parent
     settings = [f"dataset.root={root}", f"adb.address=127.0.0.1:{adb_port}", "minutes=0.03", f"output={tmp_path}/runs"]
     assert main(["method=monkey_original", "dataset=apks", "seed=7", *settings]) == 0
-    assert next(one for one in android.commands if one[0] == "monkey")[:5] == ["monkey", "-p", "sim.polka", "-s", "7"]
+    sent = next(one for one in android.commands if one[0] == "monkey")
+    assert sent[:7] == ["monkey", "-p", "sim.polka", "-s", "17", "--pct-syskeys", "0"]
     (result,) = (tmp_path / "runs").glob("*/result.json")
     assert json.loads(result.read_text())["metrics"]["activity_coverage/median"] == pytest.approx(1 / 14)
 
@@ -236,3 +242,43 @@ def test_a_missing_server_or_phone_is_told_before_any_work(adb_port):
             AdbServer(address=f"127.0.0.1:{closed.getsockname()[1]}").check()
     with pytest.raises(InputError, match="R58M is not attached"):
         AdbServer(["R58M"], f"127.0.0.1:{adb_port}").check()
+
+
+def test_the_keyboard_is_lowered_after_typing_only_if_it_is_up(attach, on_phone):
+    android = attach().android
+    android.faults = {"dumpsys input_method": ["  mInputShown=false", "  mInputShown=true"], "input keyevent 4": [""]}
+    steps = [("tap", "New note"), ("input", "Title", "one"), ("input", "one", "two")]
+    _, (episode,) = on_phone(Script(*steps), "quillbox", steps=3)
+    assert (android.commands.count(["input", "keyevent", "4"]), pages_of(episode)[-1]) == (1, "Editor")
+
+
+def test_a_phone_that_refuses_to_clear_data_and_old_apps_still_runs_a_new_game(attach, on_phone, tmp_path):
+    android = attach().android
+    android.faults = {
+        "pm clear": ["java.lang.SecurityException: no"] * 2,
+        "pm install-commit": ["Failure [INSTALL_FAILED_DEPRECATED_SDK_VERSION: 22]"],
+    }
+    (tmp_path / "apks").mkdir()
+    (tmp_path / "apks/main.3.sim.quillbox.obb").write_bytes(b"levels")
+    result, _ = on_phone(Script(), "quillbox", steps=1)
+    creations = [command[2:] for command in android.commands if command[:2] == ["pm", "install-create"]]
+    assert (result.status, creations) == ("complete", [["-r", "-t"], ["-r", "-t", "--bypass-low-target-sdk-block"]])
+    assert android.files["/sdcard/Android/obb/sim.quillbox/main.3.sim.quillbox.obb"] == b"levels"
+    android.installed["sim.quillbox"] = []
+    assert "Uninstall it" in on_phone(Script(), "quillbox", steps=2)[0].warnings[0]
+
+
+def test_each_dump_has_its_own_file_and_one_that_waited_for_rest_is_not_repeated(attach, on_phone, monkeypatch):
+    monkeypatch.setattr("benchmark.devices.adb._IDLE_SECONDS", 0)
+    android = attach().android
+    android.faults = {"uiautomator": [None, NOT_IDLE]}
+    _, (episode,) = on_phone(Script(("tap", "New note")), "quillbox", steps=1)
+    files = [command[-1] for command in android.commands if command[0] == "uiautomator"]
+    assert (episode.steps[1].outcome, len(files), len(set(files))) == ("uncaptured", 3, 3)
+
+
+def test_a_warning_before_the_screenshot_is_skipped(attach, on_phone, tmp_path):
+    Image.new("RGB", (108, 192)).save(picture := io.BytesIO(), "png")
+    attach().android.faults = {"screencap": [b"[Warning] Multiple displays were found.\n" + picture.getvalue()]}
+    result, _ = on_phone(Script(), "quillbox", steps=1, record=True)
+    assert load_recordings(result.folder / "recordings").apps[0].screenshots

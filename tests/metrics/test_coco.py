@@ -8,6 +8,7 @@ from pycocotools.cocoeval import COCOeval
 
 from benchmark.data import read_predictions, read_truth
 from benchmark.metrics import Case, Coco, ElementAP, Interactability, coco_ap, iou
+from benchmark.types import ImageInfo, Predictions, Truth
 from tests.metrics.cases import NAMES, A, B, C, case_of, element, random_scenes, reference, with_angles
 
 KEYS = ["AP", "AP50", "AP75", "APs", "APm", "APl", "AR1", "AR10", "AR100", "ARs", "ARm", "ARl"]
@@ -137,3 +138,20 @@ def test_order_of_distinct_scores_in_the_file_is_irrelevant():
     found = case.predictions
     backwards = replace(found, **{name: getattr(found, name)[::-1] for name in ("image", "label", "box", "score")})
     assert Coco().score(Case(case.truth, backwards), 0) == Coco().score(case, 0)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_many_resamples_at_once_give_what_each_gives_alone(seed):
+    rng = np.random.default_rng(seed)
+    boxes = rng.uniform([0, 0, 10, 10], [300, 300, 140, 140], (120, 4))
+    image, category, source = rng.integers(12, size=120), rng.integers(3, size=120), rng.integers(120, size=300)
+    images = tuple(ImageInfo(at, "", 500, 500, f"app{at // 2}") for at in range(12))
+    columns = image, category, boxes, boxes[:, 2] * boxes[:, 3], rng.random(120) < 0.05, np.ones(120, dtype=bool)
+    found = image[source], category[source], abs(boxes[source] + rng.normal(0, 4, (300, 4))), rng.random(300)
+    measured = Coco().measure(
+        Case(Truth(images, ("a", "b", "c"), (1, 2, 3), *columns), Predictions(("a", "b", "c"), *found))
+    )
+    weights = rng.multinomial(6, np.full(6, 1 / 6), 120).astype(np.int32)
+    few = [measured.figures(part) for part in np.split(weights, 4)]
+    for key, values in measured.figures(weights).items():
+        assert values == pytest.approx(np.concatenate([part[key] for part in few]), abs=1e-11, nan_ok=True), key

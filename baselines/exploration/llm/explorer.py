@@ -10,7 +10,7 @@ from baselines.exploration.llm.primitives import parse_primitives, reply_pattern
 from baselines.exploration.llm.tree import CompactTree, compact_tree, quoted
 from benchmark.errors import InputError, SampleError
 from benchmark.interaction import Action, Observation
-from benchmark.models import ChatModel
+from benchmark.models import ChatModel, without_thoughts
 from benchmark.origins import remembers_arguments
 from benchmark.types import Context
 
@@ -69,7 +69,7 @@ class LlmExplorer:
             if error.kind not in ("refused", "truncated"):
                 raise
             return [Action("invalid", text=error.kind)]
-        answer = reply.rpartition("</think>")[2][:MAX_REPLY_LENGTH]
+        answer = without_thoughts(reply)[:MAX_REPLY_LENGTH]
         actions = (parse_primitives if self.primitives else parse_free_text)(answer, tree)[: self.max_actions]
         self._remember(actions, tree)
         return actions

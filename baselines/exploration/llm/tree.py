@@ -36,6 +36,8 @@ def compact_tree(state: State, max_characters: int) -> CompactTree:
     labels: dict[int, list[str]] = {}
     for widget in state.usable:
         words = widget.text or widget.description
+        if widget.hint not in words:
+            words = f"{widget.hint}: {words}" if words else widget.hint
         if words or widget.index in controls or widget.scrollable:
             owner = next(
                 (above for above in state.lineage(widget) if above.index in controls or above.scrollable), widget

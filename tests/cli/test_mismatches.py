@@ -1,0 +1,60 @@
+"""Predictions that are right but for one slip, which the score's warning must name."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from benchmark.data import load_xr_mini, make_split
+
+WIDTH, HEIGHT = 960, 540
+
+
+def score(bench, slip, more=""):
+    rng = np.random.default_rng(0)
+    boxes = rng.uniform([0, 0, 30, 30], [800, 400, 120, 120], (40, 4)).round().tolist()
+    rows = [{"image_id": at // 4, "category_id": at % 3, "bbox": box} for at, box in enumerate(boxes)]
+    images = [{"id": at, "width": WIDTH, "height": HEIGHT} for at in range(11)]
+    categories = [{"id": at, "name": name} for at, name in enumerate(["knob", "dial", "lever", "unused"])]
+    Path("truth.json").write_text(json.dumps({"images": images, "annotations": rows, "categories": categories}))
+    Path("found.json").write_text(json.dumps([row | {"score": rng.random()} | slip(row, *row["bbox"]) for row in rows]))
+    return json.loads(bench(f"score truth.json found.json --json {more}").out)
+
+
+@pytest.mark.parametrize(
+    ("slip", "words"),
+    [
+        (lambda row, x, y, w, h: {"bbox": [x, y, x + w, y + h]}, "if read as [x1, y1, x2, y2]"),
+        (lambda row, x, y, w, h: {"bbox": [x + w / 2, y + h / 2, w, h]}, "cxcywh"),
+        (
+            lambda row, x, y, w, h: {"bbox": [y / 0.54, x / 0.96, (y + h) / 0.54, (x + w) / 0.96]},
+            "x2] and scaled from 0–1000",
+        ),
+        (lambda row, x, y, w, h: {"bbox": [x / 2, y / 2, w / 2, h / 2]}, "scaled by 2"),
+        (lambda row, x, y, w, h: {"bbox": [x / 1.5, y * 640 / 540, w / 1.5, h * 640 / 540]}, "640×640"),
+        (lambda row, x, y, w, h: {"bbox": [x / 1.37, y / 1.37, w / 1.37, h / 1.37]}, "scaled by 1.4 across"),
+        (lambda row, x, y, w, h: {"bbox": [y, WIDTH - x - w, h, w]}, "90° clockwise"),
+        (lambda row, x, y, w, h: {"bbox": [HEIGHT - y - h, x, h, w]}, "90° anticlockwise"),
+        (lambda row, *box: {"image_id": row["image_id"] + 1}, "image ids were shifted by -1"),
+        (lambda row, *box: {"image_id": 9 - row["image_id"]}, "these images and this part"),
+        (lambda row, *box: {"category_id": row["category_id"] + 1}, "--category-offset -1"),
+        (lambda row, *box: {"label": f"class{row['category_id']}"}, "'class0' lies on 'knob'"),
+    ],
+)
+def test_the_slip_is_named(bench, slip, words):
+    scored = score(bench, slip)
+    assert scored["metrics"]["AP"] < 0.1
+    assert words in " ".join(scored["warnings"])
+
+
+def test_the_offset_repairs_shifted_classes_and_right_predictions_get_no_warning(bench):
+    scored = score(bench, lambda row, *box: {"category_id": row["category_id"] + 1}, "--category-offset -1")
+    assert (scored["metrics"]["AP"], scored["warnings"]) == (1, [])
+
+
+def test_a_file_for_another_part_is_refused(bench):
+    data = load_xr_mini()
+    image = data.truth.images[make_split(data, "app").val[0]]
+    Path("found.json").write_text(json.dumps([{"image_id": image.id, "label": "a", "bbox": [1, 1, 9, 9], "score": 1}]))
+    assert "all for validation images" in bench("method=precomputed method.file=found.json metric=coco", code=2).err
