@@ -7,7 +7,6 @@ and imports are not timed.
 
 import argparse
 import asyncio
-import importlib
 import json
 import multiprocessing
 import os
@@ -67,28 +66,28 @@ def main() -> None:
     parser.add_argument("--scenes", type=int, default=200)
     parser.add_argument("--concurrency", type=int, default=32)
     parser.add_argument("--delay", type=float, default=0.2)
+    parser.add_argument("--prompts", choices=("full", "compact"), default="full")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, socket.create_server(("127.0.0.1", 0), backlog=256) as listener:
         folder, source = Path(name), load_xr_mini()
         os.environ["BENCH_CACHE"] = str(folder / "cache")
         (folder / "scenes").mkdir()
         for number in range(options.scenes):
-            source.screen(number % len(source)).image.save(
-                folder / "scenes" / f"{number}.jpg", quality=90 - number // len(source)
-            )
+            image = source.screen(number % len(source)).image
+            image.paste((number // len(source) * 9 % 256, 0, 0), (0, 0, 16, 16))
+            image.save(folder / "scenes" / f"{number}.jpg", quality=90)
         server = multiprocessing.Process(target=serve, args=(listener, options.delay), daemon=True)
         server.start()
         lmm = HostedChat("fake", f"http://127.0.0.1:{listener.getsockname()[1]}/v1", concurrency=options.concurrency)
         data = load_images(folder / "scenes")
         job = DetectionJob(
-            method=Orienter(lmm, InstantGrounder()),
+            method=Orienter(lmm, InstantGrounder(), prompt_set=options.prompts),
             dataset=data,
             partition=make_split(data, "all"),
             scorer=Scorer({}),
             output=folder / "runs",
             pictures=False,
         )
-        importlib.import_module("openai")
         wall, cpu = time.perf_counter(), time.process_time()
         result = job.run()
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu

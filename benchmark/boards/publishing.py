@@ -12,6 +12,7 @@ from benchmark.boards.formats import FORMATS, markdown
 from benchmark.boards.pages import ABSENT, view_of
 from benchmark.boards.papers import paper_tables
 from benchmark.boards.ranking import Board, make_boards
+from benchmark.boards.scrubbing import redact_command
 from benchmark.boards.sources import Sources
 from benchmark.boards.submitting import write_entry
 from benchmark.boards.tables import board_table
@@ -29,7 +30,7 @@ class Leaderboards:
         self.site = path / "site"
 
     def add(self, runs: Iterable[RunFolder], submission: Submission) -> list[Verdict]:
-        """Make an entry of each run, and verify it against the data that it was run on."""
+        """Make an entry of each way in which each run was scored, and verify it against the data that it was run on."""
         ours = (self.path / RECORD).exists() or (self.path / "entries").is_dir()
         if not ours and (taken := [name for name in ("tables", "site") if (self.path / name).exists()]):
             raise InputError(f"{self.path / taken[0]} would be overwritten. Give --to a folder of its own.")
@@ -38,10 +39,14 @@ class Leaderboards:
             for run in runs:
                 # Someone else's run may be read-only, and so can't be locked.
                 with sole_writer(run.path) if os.access(run.path, os.W_OK) else nullcontext():
-                    self.sources.add_run(run.read_config(), run.read_result().provenance.get("directory", "."))
-                    entry = write_entry(run, self.path, submission, find_task(run.read_result().task, self.tasks))
-                verdicts.append(verify(entry, self.sources, self.tasks))
-                shutil.rmtree(self.site / "runs" / entry.name, ignore_errors=True)
+                    entries = []
+                    for result, config in run.scorings():
+                        self.sources.add_run(config, result.provenance.get("directory", "."))
+                        task = find_task(result.task, self.tasks)
+                        entries.append(write_entry(run, result, config, self.path, submission, task))
+                for entry in entries:
+                    verdicts.append(verify(entry, self.sources, self.tasks))
+                    shutil.rmtree(self.site / "runs" / entry.name, ignore_errors=True)
             record(self.path, verdicts)
         return verdicts
 
@@ -53,6 +58,9 @@ class Leaderboards:
         # With entries that are new or have changed, the tables are expected to be out of date.
         renewed = record(self.path, verdicts)
         edited = [] if renewed else self._edited(failed)
+        for name in edited:
+            if name.startswith("site/runs/"):
+                shutil.rmtree(self.path / name, ignore_errors=True)
         if renewed or edited:
             self.write(with_site=self.site.is_dir(), leave_out=failed)
         reason = "it did not follow from the entries, and has been written anew"
@@ -73,7 +81,8 @@ class Leaderboards:
             if with_site:
                 site.copy_assets(self.site)
                 for entry, run in runs.items():
-                    self._write_page(entry, run)
+                    if files := self._page_files(entry, run):
+                        site.write_run_files(self.site / "runs" / entry.name, files)
                 names = {entry.name for entry in runs}
                 for page in (self.site / "runs").glob("*"):
                     if page.name not in names:
@@ -85,6 +94,8 @@ class Leaderboards:
         for one in entries_in(self.path):
             if one.name not in leave_out:
                 unranked = "" if stamps.get(one.name) == one.digest else "not verified"
+                if "headers" in (command := str(one.result.provenance.get("command", ""))):
+                    one.result.provenance["command"] = redact_command(command)
                 runs[one] = Scored(one.result, one.scores, unranked, one.name, one.submission)
         return runs
 
@@ -103,20 +114,29 @@ class Leaderboards:
 
     def _edited(self, leave_out: Collection[str]) -> list[str]:
         with_site = (self.site / "index.html").is_file()
-        pages = self._pages(make_boards(self._runs(leave_out).values(), self.tasks), with_site)
-        stored = self._stored_tables()
+        runs = self._runs(leave_out)
+        pages = self._pages(make_boards(runs.values(), self.tasks), with_site)
+        stored = self._stored_tables() + (["site/index.html"] if with_site else [])
+        edited = [name for name in stored if (self.path / name).read_text("utf-8", "replace") != pages.get(name)]
         if with_site:
-            stored.append("site/index.html")
-        return [name for name in stored if (self.path / name).read_text("utf-8", "replace") != pages.get(name)]
+            edited += [f"site/{name}" for name in site.edited_assets(self.site)]
+            for entry, run in runs.items():
+                files, folder = self._page_files(entry, run), self.site / "runs" / entry.name
+                if files and folder.is_dir() and site.read_run_files(folder) != files:
+                    edited.append(f"site/runs/{entry.name}")
+            known = {*(entry.name for entry in runs), *leave_out}
+            edited += [f"site/runs/{page.name}" for page in self.site.glob("runs/*/") if page.name not in known]
+        return edited
 
-    def _write_page(self, entry: Entry, run: Scored) -> None:
-        task, folder = find_task(entry.result.task, self.tasks), self.site / "runs" / entry.name
+    def _page_files(self, entry: Entry, run: Scored) -> dict[str, str]:
+        """The files of an entry's page, or none if the stored page was written where the data was, and shows more."""
+        task = find_task(entry.result.task, self.tasks)
         shown = view_of(task).of_entry(task, entry, self.sources, self.site / "images")
-        if shown.remark == ABSENT and (folder / "index.html").exists():
-            # That page was written where the data was, and shows more.
-            return
+        stored = self.site / "runs" / entry.name / "index.html"
+        if shown.remark == ABSENT and stored.exists() and ABSENT not in stored.read_text("utf-8", "replace"):
+            return {}
         matches = entry.read("label_matches.json")["labels"] if entry.result.embedder else []
-        site.write_run_page(folder, "../../", run, shown.samples, shown.traces, matches, shown.remark)
+        return site.run_files("../../", run, shown.samples, shown.traces, matches, shown.remark)
 
 
 def runs_to_publish(paths: Sequence[Path]) -> tuple[list[RunFolder], list[str]]:

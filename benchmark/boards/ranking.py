@@ -4,17 +4,19 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.boards.entries import Scored, slug
+from benchmark.boards.entries import Scored, Submission, slug
 from benchmark.files import digest
 from benchmark.metrics import OWN_METRICS
-from benchmark.metrics.bootstrap import expanded_percentiles
+from benchmark.metrics.bootstrap import expanded_ends, expanded_percentiles
 from benchmark.runs import Result
 from benchmark.tasks import OWN_TASKS, Summary, Task, find_task
+from benchmark.tasks.exploration import has_mostly_invalid_actions
 from benchmark.tasks.scoring import is_own_metric
 
 Interval = tuple[float, float]
@@ -62,12 +64,21 @@ class Row:
 
     def interval(self, minus: "Row | None" = None) -> Interval | None:
         """Of the headline, or of its paired difference from another row's."""
-        own, other = self._draws(), minus._draws() if minus else 0
-        if own is None or other is None:
+        if not minus:
+            return self._interval
+        if self.draws is None or minus.draws is None:
             return None
-        return expanded_percentiles({"": own - other}, self.scores[0]["draws"]["apps"]).get("")
+        return expanded_percentiles({"": self.draws - minus.draws}, self.scores[0]["draws"]["apps"]).get("")
 
-    def _draws(self) -> NDArray[np.float64] | None:
+    @cached_property
+    def _interval(self) -> Interval | None:
+        if self.draws is None:
+            return None
+        return expanded_percentiles({"": self.draws}, self.scores[0]["draws"]["apps"]).get("")
+
+    @cached_property
+    def draws(self) -> NDArray[np.float64] | None:
+        """The headline in each resample of the apps, averaged over the seeds."""
         if not all(scores.get("draws") for scores in self.scores):
             return None
         return np.array([scores["draws"]["values"] for scores in self.scores], dtype=np.float64).mean(axis=0)
@@ -114,7 +125,8 @@ def make_boards(runs: Iterable[Scored], tasks: Mapping[str, Task] = OWN_TASKS) -
             title = slug(result.dataset, result.split, name, digest(key)[:6])
             boards.setdefault(key, Board(title, result, name, scores["headline"], embedder, summary))
             same = [result.method, result.method_id, result.training, _cutoff_rule(result), result.dataset_version]
-            row = members[key][json.dumps([*same, _unranked(run)], sort_keys=True)]
+            submitter = (run.submission or Submission()).model_dump(include={"authors", "code", "training_data"})
+            row = members[key][json.dumps([*same, submitter, _unranked(run)], sort_keys=True)]
             if result.seed not in (other.result.seed for other in row):
                 row.append(run)
     for key, board in boards.items():
@@ -129,7 +141,14 @@ def _cutoff_rule(result: Result) -> Any:
 
 
 def _unranked(run: Scored) -> str:
-    return run.unranked or ("" if run.result.status == "complete" else f"partial: {run.result.samples} samples")
+    result = run.result
+    if run.unranked:
+        return run.unranked
+    if 2 * sum(result.failures.values()) > result.samples:
+        return "most samples failed"
+    if result.status != "complete":
+        return f"partial: {result.samples} samples"
+    return "most actions were invalid" if has_mostly_invalid_actions(result) else ""
 
 
 def _ranked(rows: Sequence[Row]) -> list[Row]:
@@ -139,23 +158,39 @@ def _ranked(rows: Sequence[Row]) -> list[Row]:
         rows, key=lambda row: (bool(row.unranked), -row.result.samples, -round(row.merit, 12), row.result.method)
     )
     ranked = [row for row in rows if not row.unranked]
+    merits = np.array([row.merit for row in ranked])
     for row in ranked:
-        row.rank = 1 + sum(other.merit > row.merit + 1e-12 for other in ranked)
-        if row.interval():
-            differences = [gap for other in ranked if (gap := row.interval(minus=other))]
-            gaps = [sorted(row.direction * end for end in gap) for gap in differences]
-            row.rank_range = 1 + sum(high < 0 for _, high in gaps), len(ranked) - sum(low > 0 for low, _ in gaps)
+        row.rank = 1 + int((merits > row.merit + 1e-12).sum())
+    _set_rank_ranges([row for row in ranked if row.interval()], len(ranked))
+    by_name = defaultdict(list)
     for row in rows:
-        named = (other for other in rows if row.result.method.startswith(f"{other.result.method}_"))
+        by_name[row.result.method].append(row)
+    for row in rows:
+        name = row.result.method
+        named = (other for at, letter in enumerate(name) if letter == "_" for other in by_name.get(name[:at], ()))
         alike = (other for other in named if _paired(row, other))
         if full := max(alike, key=lambda other: len(other.result.method), default=None):
             row.against_full = (row.value() or 0) - (full.value() or 0), row.interval(minus=full)
     return rows
 
 
+def _set_rank_ranges(rows: Sequence[Row], ranked: int) -> None:
+    """A row is surely behind another if the whole interval of their paired difference is on that side of 0."""
+    draws = np.array([row.draws for row in rows], dtype=np.float64)
+    behind, ahead = np.zeros((2, len(rows)), dtype=np.int64)
+    for at, row in enumerate(rows[:-1]):
+        low, high = expanded_ends(row.direction * (draws[at] - draws[at + 1 :]), row.scores[0]["draws"]["apps"])
+        ahead[at] += (low > 0).sum()
+        behind[at] += (high < 0).sum()
+        behind[at + 1 :] += low > 0
+        ahead[at + 1 :] += high < 0
+    for at, row in enumerate(rows):
+        row.rank_range = 1 + int(behind[at]), ranked - int(ahead[at])
+
+
 def _paired(row: Row, other: Row) -> bool:
     """Whether the rows had the same models and samples. A device fault leaves each run with other apps."""
-    if row.value() is None or other.value() is None or row.unranked != other.unranked:
+    if row.value() is None or other.value() is None or row.result.status != other.result.status:
         return False
     if any(run.unranked or "device" in run.result.failures for run in (*row.runs, *other.runs)):
         return False

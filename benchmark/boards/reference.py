@@ -35,34 +35,41 @@ def _average_precision(case: Case, thresholds: Sequence[float], cap: int | None,
     if naming == "interactability":
         category, names = category * 0, np.ones((len(found.labels), 1), dtype=np.bool_)
 
+    if not len(counted):
+        return [None] * len(thresholds)
+
     def indexed(rows: list[dict[str, Any]]) -> Any:
         coco = COCO()
         coco.dataset = {
-            "images": [{"id": image} for image in range(len(truth.images))],
-            "categories": [{"id": one} for one in range(names.shape[1])],
-            "annotations": [row | {"id": number} for number, row in enumerate(rows, 1)],
+            "images": [{"id": image} for image in {row["image_id"] for row in rows}],
+            "categories": [{"id": 0}],
+            "annotations": [row | {"id": number, "category_id": 0} for number, row in enumerate(rows, 1)],
         }
         coco.createIndex()
         return coco
 
-    def row(image: Any, category: Any, box: Any, **fields: Any) -> dict[str, Any]:
-        return {"image_id": int(image), "category_id": int(category), "bbox": box.tolist(), **fields}
+    # pycocotools keeps something for every pair of an image and a category, so it is given one category at a time.
+    curves = []
+    for one in np.unique(category[counted]):
+        boxes = [
+            _row(truth.image[at], truth.box[at], area=truth.area[at], iscrowd=int(truth.crowd[at]))
+            for at in counted[category[counted] == one]
+        ]
+        copies = [
+            _row(found.image[at], found.box[at], area=found.box[at, 2:].prod(), score=found.score[at])
+            for at in np.flatnonzero(names[found.label, one])
+        ]
+        with contextlib.redirect_stdout(io.StringIO()):
+            evaluation = COCOeval(indexed(boxes), indexed(copies), "bbox")
+            params = evaluation.params
+            params.imgIds = sorted({row["image_id"] for row in (*boxes, *copies)})
+            params.iouThrs, params.maxDets = np.array(thresholds), [cap or max(len(copies), 1)]
+            params.areaRng, params.areaRngLbl = params.areaRng[:1], params.areaRngLbl[:1]
+            evaluation.evaluate()
+            evaluation.accumulate()
+        curves.append(evaluation.eval["precision"])
+    return [float(curve[curve > -1].mean()) if (curve > -1).any() else None for curve in np.stack(curves, axis=1)]
 
-    boxes = [
-        row(truth.image[at], category[at], truth.box[at], area=truth.area[at], iscrowd=int(truth.crowd[at]))
-        for at in counted
-    ]
-    copies = [
-        row(found.image[at], one, found.box[at], area=found.box[at, 2:].prod(), score=found.score[at])
-        for at, one in np.argwhere(names[found.label])
-    ]
-    if not boxes:
-        return [None] * len(thresholds)
-    with contextlib.redirect_stdout(io.StringIO()):
-        evaluation = COCOeval(indexed(boxes), indexed(copies), "bbox")
-        params = evaluation.params
-        params.iouThrs, params.maxDets = np.array(thresholds), [cap or max(len(copies), 1)]
-        params.areaRng, params.areaRngLbl = params.areaRng[:1], params.areaRngLbl[:1]
-        evaluation.evaluate()
-        evaluation.accumulate()
-    return [float(curve[curve > -1].mean()) if (curve > -1).any() else None for curve in evaluation.eval["precision"]]
+
+def _row(image: Any, box: Any, **fields: Any) -> dict[str, Any]:
+    return {"image_id": int(image), "bbox": box.tolist(), **fields}

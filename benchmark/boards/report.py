@@ -21,5 +21,6 @@ def write_report(run: RunFolder, sources: Sources, tasks: Mapping[str, Task] = O
     shown = view_of(task).of_run(task, run, sources, folder / "images")
     matches = run.scores(result.label_matches)["labels"] if result.label_matches else []
     site.copy_assets(folder)
-    site.write_run_page(folder, "", Scored.of_run(run, result), shown.samples, shown.traces, matches, shown.remark)
+    files = site.run_files("", Scored.of_run(run, result), shown.samples, shown.traces, matches, shown.remark)
+    site.write_run_files(folder, files)
     return folder / "index.html"

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from benchmark import shell
+from benchmark.redaction import redact_override
 
 LOCAL_KEYS = {"output", "force", "pictures"}
 """They say where and whether work is stored, which is no part of a result."""
@@ -48,6 +49,16 @@ def scrub_command(command: str, paths: dict[str, str], directory: str) -> str:
             unused = {path: PurePath(path).name} if PATH.match(path) else {}
             words.append(scrub_text(word, unused | paths, directory))
     return shell.joined(words)
+
+
+def redact_command(command: str) -> str:
+    """The command without headers' values, which the first release left in entries."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        words = command.split()
+    hidden = list(map(redact_override, words))
+    return command if hidden == words else shell.joined(hidden)
 
 
 def scrub_text(text: str, paths: dict[str, str], directory: str) -> str:

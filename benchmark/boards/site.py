@@ -54,23 +54,40 @@ def index_page(boards: Sequence[Board], papers: Sequence[Table]) -> str:
     return _render("index.html.jinja", sections=sections, seeds=seeds, root="")
 
 
-def write_run_page(
-    folder: Path,
+def edited_assets(site: Path) -> list[str]:
+    """The site's scripts and styles that are not guibench's own. Line ends play no part."""
+    present = (asset for asset in (*WEB.glob("*.css"), *WEB.glob("*.js")) if (site / asset.name).is_file())
+    return [one.name for one in present if (site / one.name).read_text("utf-8", "replace") != one.read_text("utf-8")]
+
+
+def read_run_files(folder: Path) -> dict[str, str]:
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8", "replace") for path in files}
+
+
+def write_run_files(folder: Path, files: Mapping[str, str]) -> None:
+    """Make these the folder's page. It can always be made again, so nothing waits for the disk."""
+    shutil.rmtree(folder / "traces", ignore_errors=True)
+    for name, text in files.items():
+        write_atomically(folder / name, text, durable=False)
+
+
+def run_files(
     root: str,
     run: Scored,
     samples: Mapping[str, Any],
     traces: Mapping[str, Any],
     label_matches: Sequence[Sequence[Any]],
     remark: str = "",
-) -> None:
-    """`root` leads from the page to the assets and images. `samples` holds the `scenes` or the `paths`."""
-    shutil.rmtree(folder / "traces", ignore_errors=True)
+) -> dict[str, str]:
+    """A run's page, by file name. `root` leads from it to the assets. `samples` holds the `scenes` or the `paths`."""
+    files = {}
     for number, scene in enumerate(samples.get("scenes", [])):
         if trace := traces.get(scene["id"]):
             scene["trace"] = number
-            write_atomically(folder / "traces" / f"{number}.js", f"showTrace({number}, {json.dumps(trace)});\n")
+            files[f"traces/{number}.js"] = f"showTrace({number}, {json.dumps(trace)});\n"
     run_data = {**samples, "root": root, "pageSize": SCENES_PER_PAGE}
-    write_atomically(folder / "samples.js", f"const RUN = {json.dumps(run_data, separators=(',', ':'))};\n")
+    files["samples.js"] = f"const RUN = {json.dumps(run_data, separators=(',', ':'))};\n"
     result, metrics = run.result, []
     for name, scores in run.scores.items():
         declared = scores.get("figures")
@@ -97,7 +114,7 @@ def write_run_page(
     matches = _own_table("Label matches", pairs) if pairs else None
     values = {"run": run, "result": result, "metrics": metrics, "matches": matches, "root": root, "remark": remark}
     values["heading"] = next(iter(samples), "").capitalize()
-    write_atomically(folder / "index.html", _render("run.html.jinja", **values))
+    return files | {"index.html": _render("run.html.jinja", **values)}
 
 
 def _own_table(title: str, rows: Sequence[Mapping[str, Any]], figures: Any = None) -> Table:

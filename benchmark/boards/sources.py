@@ -25,6 +25,7 @@ class Sources:
             if not place.exists():
                 raise InputError(f"--data: {place} does not exist. Give a data set, or the folder that holds it.")
         self._loaded: dict[str, Any] = {}
+        self._jobs: dict[str, Any] = {}
 
     def add_run(self, config: Mapping[str, Any], directory: str) -> None:
         """Remember where a run of the user's own had its data."""
@@ -37,6 +38,13 @@ class Sources:
         """A job that is never run, on exactly the test data that the result names."""
         if config.get("platform"):
             raise MissingData("its apps are opened by its authors' own platform")
+        terms = {key: value for key, value in config.items() if key not in ("method", "name", "seed")}
+        key = repr([result.task, result.dataset_version, result.split, result.split_seed, result.samples, terms])
+        if key not in self._jobs:
+            self._jobs[key] = self._find_job(task, result, config)
+        return self._jobs[key]
+
+    def _find_job(self, task: Task, result: Result, config: Mapping[str, Any]) -> Any:
         for found in self.candidates(config):
             job = task.test_job(found, result, config)
             if job and job.about()["dataset_version"] == result.dataset_version:

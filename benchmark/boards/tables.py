@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from benchmark.boards.cells import Cell, Table
 from benchmark.boards.entries import Submission
 from benchmark.boards.ranking import Board, Row
 from benchmark.figures import figure, legend, unit_of
+from benchmark.runs.result import ModelUsed
 from benchmark.tasks.scoring import is_own_metric
 
 COMPANIONS = {
@@ -23,7 +25,9 @@ COMPANIONS = {
     ],
 }
 """What is shown beside the headline. Other metrics show every figure at the headline's IoU."""
-NO_PART_IN_SCORES = re.compile(r"\.(max_dollars|price[\w.]*|concurrency|retries|max_wait|timeout|api_key_env|workers)=")
+NO_PART_IN_SCORES = re.compile(
+    r"\.(max_dollars|(price|headers)[\w.-]*|concurrency|retries|max_wait|timeout|api_key_env|workers)="
+)
 TRAINING = {
     "dataset": "{}",
     "train_images": "{} images",
@@ -36,7 +40,7 @@ TRAINING = {
 
 def board_table(board: Board) -> Table:
     about, keys = board.about, _companions(board)
-    rows = [_cells(board, row, keys) for row in board.rows]
+    rows = [_cells(board, row, name, keys) for row, name in zip(board.rows, _row_names(board), strict=True)]
     header = [name for name in rows[0] if any(row[name].text for row in rows)]
     title = f"{board.metric} on {about.dataset}"
     if about.synthetic:
@@ -92,12 +96,10 @@ def _companions(board: Board) -> list[str]:
     return [key for key in at_headline if colliding or not key.startswith(("semantics/exact", "semantics/ceiling"))]
 
 
-def _cells(board: Board, row: Row, keys: Sequence[str]) -> dict[str, Cell]:
+def _cells(board: Board, row: Row, name: str, keys: Sequence[str]) -> dict[str, Cell]:
     result, run = row.result, row.runs[0]
     rank = f"{row.rank}" + (" [{}–{}]".format(*row.rank_range) if row.rank_range else "")
-    models = ", ".join(
-        f"{one.name.rpartition('/')[2]}{' (stand-in)' if one.stand_in else ''}" for one in result.models.values()
-    )
+    models = ", ".join(map(_model_name, result.models.values()))
     training = _training(result.training)
     bills = [[usage.dollars for usage in one.result.cost.values()] for one in row.runs]
     dollars = (
@@ -111,13 +113,14 @@ def _cells(board: Board, row: Row, keys: Sequence[str]) -> dict[str, Cell]:
     if not result.has_confidences:
         remarks.append("no confidences")
     submission = run.submission or Submission()
+    notes = dict.fromkeys(one.submission.note for one in row.runs if one.submission)
     if submission.training_data:
         training = f"trained: {submission.training_data}"
     gap, spread = row.against_full or (None, None)
     unit = unit_of(board.headline, row.figures)
     return {
         "rank": Cell("–") if row.unranked else Cell(rank, row.rank),
-        "method": Cell(" ".join([result.method, *_own_settings(board, row)]), entry=run.entry),
+        "method": Cell(name, entry=run.entry),
         board.headline.rpartition("/")[2]: Cell(
             figure(board.headline, row.value(), row.interval(), unit=unit), row.value(), row.interval()
         ),
@@ -131,10 +134,17 @@ def _cells(board: Board, row: Row, keys: Sequence[str]) -> dict[str, Cell]:
         "seconds": Cell(f"{seconds:.{1 if seconds < 10 else 0}f}", seconds),
         "training": Cell(training),
         "models": Cell(models),
-        "remarks": Cell("; ".join(filter(None, [*remarks, submission.note]))),
+        "remarks": Cell("; ".join(filter(None, [*remarks, *notes]))),
         "submitted by": Cell("; ".join(filter(None, (submission.authors, submission.code)))),
         "command": Cell(str(result.provenance.get("command", ""))),
     }
+
+
+def _model_name(model: ModelUsed) -> str:
+    name = model.name.rpartition("/")[2]
+    if model.answered_by:
+        name += f" (answered by {', '.join(model.answered_by)})"
+    return f"{name} (stand-in)" if model.stand_in else name
 
 
 def _training(training: Mapping[str, Any] | None) -> str:
@@ -144,10 +154,18 @@ def _training(training: Mapping[str, Any] | None) -> str:
     return "trained: " + ", ".join(words.format(training[key]) for key, words in TRAINING.items() if key in training)
 
 
-def _own_settings(board: Board, row: Row) -> list[str]:
-    """The overrides that tell a row from others of the same name."""
-    alike = [_settings(other) for other in board.rows if other.result.method == row.result.method]
-    return [word for word in _settings(row) if not all(word in words for words in alike)]
+def _row_names(board: Board) -> list[str]:
+    """Each row's method, with the overrides, or else the authors, that tell it from others of the same name."""
+    settings = [_settings(row) for row in board.rows]
+    shared: dict[str, set[str]] = {}
+    for row, words in zip(board.rows, settings, strict=True):
+        shared.setdefault(row.result.method, set(words)).intersection_update(words)
+    names = [
+        " ".join([row.result.method, *(word for word in words if word not in shared[row.result.method])])
+        for row, words in zip(board.rows, settings, strict=True)
+    ]
+    counts, authors = Counter(names), [(row.runs[0].submission or Submission()).authors for row in board.rows]
+    return [f"{name} (by {by})" if by and counts[name] > 1 else name for name, by in zip(names, authors, strict=True)]
 
 
 def _settings(row: Row) -> list[str]:

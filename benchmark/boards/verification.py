@@ -9,6 +9,7 @@ from typing import Any, Literal
 from benchmark.boards.entries import FORMAT_VERSION, Entry, entries_in
 from benchmark.boards.reference import reference_figures
 from benchmark.boards.sources import Sources
+from benchmark.boards.submitting import holds_secret
 from benchmark.errors import InputError
 from benchmark.files import write_json
 from benchmark.tasks import Task
@@ -32,7 +33,8 @@ class Verdict:
 
 def verify(entry: Entry, sources: Sources, tasks: Mapping[str, Task]) -> Verdict:
     try:
-        if fault := next(_faults(entry, sources, find_task(entry.result.task, tasks)), None):
+        task = find_task(entry.result.task, tasks)
+        if fault := next(_faults(entry, sources, task), None):
             return Verdict(entry.name, "failed", fault)
     except MissingData as missing:
         return Verdict(entry.name, "unchecked", str(missing))
@@ -45,6 +47,9 @@ def verify(entry: Entry, sources: Sources, tasks: Mapping[str, Task]) -> Verdict
         for name, scores in entry.scores.items()
         if not is_own_metric(scores)
     ]
+    caveats += task.caveats(entry, entry.result)
+    if holds_secret(entry.result, entry.config):
+        caveats.append("its files hold a key or a header's value: run it again, publish that, and replace the key")
     if (embedder := entry.result.embedder) and embedder["name"] != default_embedder().name:
         caveats.append(f"its label matches, from {embedder['name']}, are taken as listed")
     return Verdict(entry.name, "verified", "; ".join(caveats))

@@ -6,7 +6,7 @@ from collections import deque
 
 from benchmark.data.recording_export import RecordingWriter
 from benchmark.devices import AppCrash, Device, Platform, SimulatedPlatform
-from benchmark.devices.device import FailedCapture, resolve_target
+from benchmark.devices.device import MAX_TEXT, FailedCapture, resolve_target
 from benchmark.devices.faults import GuardedDevice
 from benchmark.errors import SampleError
 from benchmark.interaction import Action, Episode, Explorer, Observation, Outcome, State, Step
@@ -103,7 +103,14 @@ class EpisodeRunner:
         if state.id not in self._positions:
             self._positions[state.id] = len(self._positions)
             self.episode.states.append((state.id, state.activity))
-        self.episode.steps.append(Step(action[:200], outcome, self._positions[state.id], self._seconds()))
+        self.episode.steps.append(
+            Step(
+                action[: 200 if outcome == "invalid" else 2 * MAX_TEXT],
+                outcome,
+                self._positions[state.id],
+                self._seconds(),
+            )
+        )
 
 
 def _checked(actions: object) -> list[Action]:

@@ -24,6 +24,7 @@ from benchmark.tasks.job import Job
 DEFAULT_STEPS = 450
 """15 minutes at 2 seconds a step."""
 MAX_STEPS = 1_000_000
+_INVALID = "activity_coverage/invalid_actions"
 
 
 @dataclass(kw_only=True)
@@ -159,7 +160,7 @@ class ExplorationJob(Job):
             result.seconds = round(sum(one.seconds for one in samples), 3)
         for faults, consequence in (
             (True, "on the device and are not scored"),
-            (False, "and count as far as they got"),
+            (False, "and nothing is scored" if result.status == "failed" else "and count as far as they got"),
         ):
             if some := [(package, error) for package, error in failed if (error.kind == "device") == faults]:
                 result.warnings.append(
@@ -168,10 +169,19 @@ class ExplorationJob(Job):
                 )
         if result.status != "failed":
             self._score(result)
+        if has_mostly_invalid_actions(result):
+            result.warnings.append(
+                f"{result.metrics[_INVALID]:.0%} of the actions were invalid, so this coverage says little, and is not "
+                "ranked. `bench report` shows the steps."
+            )
 
     def _score(self, result: Result) -> None:
         episodes = stored_episodes(self.folder)
         self.keep_scores(result, self.metrics, episodes, digest([vars(episode) for episode in episodes]))
+
+
+def has_mostly_invalid_actions(result: Result) -> bool:
+    return (result.metrics.get(_INVALID) or 0) > 0.5
 
 
 def _inputs(apps: Sequence[AndroidApp]) -> list[str]:

@@ -1,16 +1,16 @@
 """Exploration's stored work: an episode for each app."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from benchmark.data import AppSet
+from benchmark.data import AppSet, Recording
 from benchmark.interaction import Episode
 from benchmark.runs import Result, RunFolder
 from benchmark.tasks.exploration import ExplorationJob, stored_episodes
+from benchmark.tasks.replaying import lacks_targets, replay_claims, transition_claims, without_screen_text
 from benchmark.tasks.task import Claim, Files, Summary, Task
 
 STEPS = "steps.json.gz"
@@ -29,12 +29,12 @@ class ExplorationTask(Task):
         )
 
     def entry_files(self, run: RunFolder, result: Result) -> dict[str, Any]:
-        """An action names what is on the screen, so only its kind is kept for apps that may not be redistributed."""
+        """An action names what is on the screen, which is left out for apps that may not be redistributed."""
         episodes = []
         for sample in run.episodes.read().values():
             if not result.redistributable:
                 steps = sample.episode.steps
-                sample.episode.steps = [step._replace(action=re.split(r"\W", step.action)[0]) for step in steps]
+                sample.episode.steps = [without_screen_text(step, keep_typed=result.synthetic) for step in steps]
             episodes.append({"episode": vars(sample.episode), "failure": sample.error and sample.error.kind})
         return {STEPS: episodes}
 
@@ -62,6 +62,17 @@ class ExplorationTask(Task):
             own = {"states", "steps", "sightings", "external"} if job.equipment.real_time else {"states", "steps"}
             fresh = {key: value for key, value in terms.items() if key not in own}
             yield Claim(episode.package, {key: getattr(episode, key) for key in fresh}, fresh)
+            if job.equipment.real_time:
+                continue
+            if job.apps.info.redistributable or not lacks_targets(episode):
+                yield from replay_claims(episode, job.new_episode(app), app, job.equipment, result.seed)
+            elif isinstance(app, Recording):
+                yield from transition_claims(episode, app)
+
+    def caveats(self, files: Files, result: Result) -> list[str]:
+        if any(lacks_targets(episode) and not episode.max_seconds for episode in entry_episodes(files)):
+            return ["its steps name no targets, so they are not replayed"]
+        return []
 
 
 def entry_episodes(files: Files) -> list[Episode]:

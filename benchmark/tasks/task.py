@@ -90,6 +90,10 @@ class Task(Protocol):
         """Whatever else the verifier should hold the entry to."""
         return iter(())
 
+    def caveats(self, files: Files, result: Result) -> list[str]:
+        """What of a verified entry is taken on trust, beyond what always is."""
+        return []
+
 
 def find_task(name: str, tasks: Mapping[str, Task]) -> Task:
     """The task of that name. An unknown one is an `InputError`."""
