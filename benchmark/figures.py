@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-COUNTS = ("_interactions", "steps")
+COUNTS = ("_interactions", "steps", "distinct", "transitions", "unique", "per_app", "lines")
 """The endings of guibench's own figures that are not fractions."""
 
 

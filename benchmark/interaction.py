@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, runtime_checkable
 
 from benchmark.types import App, Context
@@ -50,6 +51,15 @@ class Widget(NamedTuple):
     visible: bool = True
     hint: str = ""
     """What an empty field shows: its placeholder."""
+    role: str = ""
+    """On the web: `link`, `button`, `textbox`, `checkbox`, `select`, `option`, `clickable`, `text` and the like."""
+    input_type: str = ""
+    """On the web: an input's `type`."""
+
+    @property
+    def label(self) -> str:
+        """What a person would call it."""
+        return (self.description or self.hint or self.text) if self.editable else (self.text or self.description)
 
     @property
     def takes_taps(self) -> bool:
@@ -164,6 +174,8 @@ class Observation(NamedTuple):
     last_outcome: Outcome | None = None
     """How the explorer's latest action ended: None before its first."""
     platform: str = "android"
+    account: Mapping[str, str] = MappingProxyType({})
+    """The app's test account: what to type into each field of its sign-in form, by the field's `resource_id`."""
 
 
 @runtime_checkable
@@ -199,6 +211,22 @@ class Step(NamedTuple):
     """Since the launch, on a real device; 0 elsewhere."""
 
 
+class Crash(NamedTuple):
+    """The first time that an app crashed in one way."""
+
+    step: int
+    signature: str
+    """What crashes of one cause share."""
+    message: str
+
+
+class Coverage(NamedTuple):
+    """How many of something were reached, such as lines of code."""
+
+    covered: int
+    total: int
+
+
 @dataclass
 class Episode:
     """One explorer's time in one app: all that scoring needs. `steps[0]` is the launch, which is not counted."""
@@ -219,3 +247,14 @@ class Episode:
     steps: list[Step] = field(default_factory=list)
     sightings: list[tuple[str, float]] = field(default_factory=list)
     """On a real device, each activity with the second at which it was first found in front."""
+    crashes: list[Crash] | None = None
+    """None where the platform does not see them."""
+    coverages: dict[str, Coverage] = field(default_factory=dict)
+    """Of code: `server`, `scripts`, or `app` for JaCoCo's."""
+
+    def steps_to(self, crash: Crash) -> range:
+        """The numbers of the steps that led to the crash, from the app's last start."""
+        starts = (
+            at for at, step in enumerate(self.steps[: crash.step + 1]) if step.action in ("launch", "return", "restart")
+        )
+        return range(max(starts, default=0), crash.step + 1)

@@ -16,7 +16,7 @@ from benchmark.sweeps.catalogue import Catalogue
 
 RELEASED = Path(__file__).with_name("released")
 PUBLIC = ("android", "data", "devices", "errors", "files", "interaction", "metrics", "models", "runs", "tasks", "types")
-STAGES = {"data": ["inspect", "convert"], "mine": ["crawl", "collect", "clean", "export"]}
+STAGES = {"data": ["inspect", "convert", "fetch", "pages"], "mine": ["crawl", "collect", "clean", "export"]}
 
 
 def config_keys():

@@ -24,6 +24,8 @@ DEFAULT_MIX = {
     "flip": 1,
     "anyevent": 13,
 }
+WEB_MIX = {"touch": 15, "motion": 10, "syskeys": 2}
+"""The events that mean something to a web page, in the same proportion. Of the system keys, that is Back."""
 _UP, _DOWN, _LEFT, _RIGHT = (KEYS[f"DPAD_{name}"] for name in ("UP", "DOWN", "LEFT", "RIGHT"))
 _CALL, _END_CALL, _VOLUME_UP, _VOLUME_DOWN, _POWER, _MUTE, _VOLUME_MUTE = 5, 6, 24, 25, 26, 91, 164
 _SLEEP, _SOFT_SLEEP, _LAST_KEY = 223, 276, 288
@@ -49,18 +51,17 @@ class Monkey:
                 raise InputError(f"method.percentages: Monkey has no events named {name}. {suggest(name, DEFAULT_MIX)}")
             if not (isinstance(share, int | float) and 0 <= share <= 100):
                 raise InputError(f"method.percentages.{name}: {share} is not a percentage. Give 0 to 100.")
-        left, rest = 100 - sum(given.values()), sum(share for name, share in DEFAULT_MIX.items() if name not in given)
-        if left < -1e-6 or (left > 1e-6 and not rest):
-            raise InputError(f"method.percentages add up to {100 - left:g}. Make them fit 100.")
-        self.percentages = {
-            name: given[name] if name in given else share * left / rest for name, share in DEFAULT_MIX.items()
-        }
-        self._ends = list(zip(self.percentages, accumulate(self.percentages.values()), strict=True))
+        self.percentages = _filled(given, DEFAULT_MIX)
+        self._ends = _ends(self.percentages)
+        self._web_ends = _ends(_filled(given, WEB_MIX if WEB_MIX.keys() - given.keys() else DEFAULT_MIX))
 
     def act(self, observation: Observation, context: Context) -> list[Action]:
         rng = context.rng
-        drawn = rng.random() * self._ends[-1][1]
-        category = next(name for name, end in self._ends if drawn < end)
+        ends = self._web_ends if observation.platform == "web" else self._ends
+        drawn = rng.random() * ends[-1][1]
+        category = next(name for name, end in ends if drawn < end)
+        if category == "syskeys" and observation.platform == "web":
+            return [Action("back")]
         if category in ("touch", "motion"):
             return [_gesture(observation.state.size, category == "motion", rng)]
         if category == "trackball":
@@ -73,6 +74,17 @@ class Monkey:
             # These start another package, which Monkey refuses when it is held to one.
             return [Action("wait", text="refused")]
         return [Action("back") if key == KEYS["BACK"] else Action("key", key=key)]
+
+
+def _filled(given: Mapping[str, float], mix: Mapping[str, int]) -> dict[str, float]:
+    left, rest = 100 - sum(given.values()), sum(share for name, share in mix.items() if name not in given)
+    if left < -1e-6 or (left > 1e-6 and not rest):
+        raise InputError(f"method.percentages add up to {100 - left:g}. Make them fit 100.")
+    return {name: given[name] if name in given else mix.get(name, 0) * left / rest for name in DEFAULT_MIX}
+
+
+def _ends(percentages: Mapping[str, float]) -> list[tuple[str, float]]:
+    return list(zip(percentages, accumulate(percentages.values()), strict=True))
 
 
 def _gesture(size: Point, moves: bool, rng: np.random.Generator) -> Action:

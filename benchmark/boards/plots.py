@@ -55,7 +55,7 @@ def curve_plot(runs: Sequence[tuple[str, Sequence[Mapping[str, Any]]]]) -> Plot 
         f"{metric}/precision@{iou}": (f"Precision at IoU {iou}, %", "recall, %"),
         f"{metric}/guided": ("Elements covered, %", "minutes"),
         f"{metric}/mean_over_seconds": ("Mean activity coverage, %", "share of the time, %"),
-        f"{metric}/mean_over_steps": ("Mean activity coverage, %", "steps"),
+        f"{metric}/mean_over_steps": ("Mean activity or page coverage, %", "steps"),
     }
     key = next((key for key in kinds if key in first["curves"]), None)
     if key is None:

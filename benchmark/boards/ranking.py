@@ -20,6 +20,8 @@ from benchmark.tasks.exploration import has_mostly_invalid_actions
 from benchmark.tasks.scoring import is_own_metric
 
 Interval = tuple[float, float]
+BESIDE_COVERAGE = ("states", "crashes")
+"""These are columns of the coverage board. Crashes are too rare to rank by, and a clock on a page makes states."""
 
 
 @dataclass
@@ -105,7 +107,9 @@ def make_boards(runs: Iterable[Scored], tasks: Mapping[str, Task] = OWN_TASKS) -
         result = run.result
         summary = find_task(result.task, tasks).summary(result)
         for name, scores in run.scores.items():
-            if name == "errors" and len(run.scores) > 1:
+            if (name == "errors" and len(run.scores) > 1) or (
+                name in BESIDE_COVERAGE and "activity_coverage" in run.scores
+            ):
                 continue
             embedder = result.embedder if getattr(OWN_METRICS.get(scores["metric"]), "uses_embedder", True) else None
             shared = [

@@ -80,6 +80,9 @@ def paths(episodes: Sequence[Episode]) -> list[dict[str, Any]]:
         {
             "app": episode.package,
             "declared": episode.declared,
+            "crashes": [
+                [crash.signature, episode.steps_to(crash).start, crash.step] for crash in episode.crashes or ()
+            ],
             "steps": [[step.action, step.outcome, episode.states[step.state][1]] for step in episode.steps]
             + [[f"seen at {second:g} s", "", activity] for activity, second in episode.sightings if episode.external],
         }

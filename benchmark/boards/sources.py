@@ -10,7 +10,20 @@ from benchmark.errors import InputError
 from benchmark.runs import Result
 from benchmark.tasks.task import MissingData, Task
 
-FORMATS = ("apks", "coco", "ige", "images", "mud", "recordings", "rico", "sim_apps", "xr_mini", "yolo")
+FORMATS = (
+    "apks",
+    "coco",
+    "ige",
+    "images",
+    "mud",
+    "recordings",
+    "rico",
+    "sim_apps",
+    "web",
+    "web_apps",
+    "xr_mini",
+    "yolo",
+)
 READERS = {f"benchmark.data.load_{name}": getattr(data, f"load_{name}") for name in FORMATS}
 """All that an entry may name. Each only reads files, and starts no app."""
 FILE_OPTIONS = ("apps", "annotations", "images", "categories")

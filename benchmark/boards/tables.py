@@ -25,6 +25,7 @@ COMPANIONS = {
     ],
 }
 """What is shown beside the headline. Other metrics show every figure at the headline's IoU."""
+BESIDE_COVERAGE = {"states": "states/distinct", "transitions": "states/transitions", "unique crashes": "crashes/unique"}
 NO_PART_IN_SCORES = re.compile(
     r"\.(max_dollars|(price|headers)[\w.-]*|concurrency|retries|max_wait|timeout|api_key_env|workers)="
 )
@@ -129,6 +130,7 @@ def _cells(board: Board, row: Row, name: str, keys: Sequence[str]) -> dict[str, 
             key.rpartition("/")[2]: Cell(figure(key, row.value(key), unit=unit_of(key, row.figures)), row.value(key))
             for key in keys
         },
+        **(_beside_coverage(row) if board.metric == "activity_coverage" else {}),
         "seeds": Cell(str(len(row.runs)), len(row.runs)),
         "dollars": Cell("unknown" if dollars is None else f"{dollars:.2f}", dollars),
         "seconds": Cell(f"{seconds:.{1 if seconds < 10 else 0}f}", seconds),
@@ -138,6 +140,16 @@ def _cells(board: Board, row: Row, name: str, keys: Sequence[str]) -> dict[str, 
         "submitted by": Cell("; ".join(filter(None, (submission.authors, submission.code)))),
         "command": Cell(str(result.provenance.get("command", ""))),
     }
+
+
+def _beside_coverage(row: Row) -> dict[str, Cell]:
+    """The means over seeds of other metrics' figures. A run that lacks one leaves its cell empty."""
+    cells = {}
+    for name, key in BESIDE_COVERAGE.items():
+        values = [run.result.metrics.get(key) for run in row.runs]
+        mean = None if None in values else float(np.mean(np.array(values)))
+        cells[name] = Cell("" if mean is None else figure(key, mean), mean)
+    return cells
 
 
 def _model_name(model: ModelUsed) -> str:

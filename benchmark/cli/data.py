@@ -1,4 +1,4 @@
-"""`bench data inspect` and `bench data convert`."""
+"""`bench data`: inspect, convert, fetch and pages."""
 
 import argparse
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmark.cli.printing import print_json, say, warn
+from benchmark.cli.web_data import add_web_commands
 from benchmark.data import AppSet, Dataset, contact_sheet, load_apks, load_recordings, make_split, summarise, write_ige
 from benchmark.data.apps import summarise_apps
 from benchmark.data.boxes import BOX_FORMATS
@@ -37,7 +38,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="bench data", description="Check a data set, or rewrite it.")
+    parser = argparse.ArgumentParser(prog="bench data", description="Check a data set, rewrite it, or fetch it.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     inspect = commands.add_parser("inspect", help="count a data set's apps, images and boxes, and list what is skipped")
     convert = commands.add_parser("convert", help="write a data set in the IGE layout")
@@ -58,6 +59,7 @@ def _parser() -> argparse.ArgumentParser:
         "--split", action="append", default=[], metavar="NAME", help=f"also write these splits: {', '.join(SPLITS)}"
     )
     convert.add_argument("--seed", type=int, default=0, help="the seed of those splits (default 0)")
+    add_web_commands(commands)
     return parser
 
 

@@ -2,6 +2,7 @@
 
 import sys
 import webbrowser
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmark.boards.report import write_report
@@ -9,8 +10,12 @@ from benchmark.boards.sources import Sources
 from benchmark.cli.arguments import Parser
 from benchmark.cli.printing import print_rows, print_table, say, warn
 from benchmark.cli.summary import print_result
+from benchmark.interaction import Episode
 from benchmark.runs import RunFolder
 from benchmark.sweeps.user_tasks import known_tasks
+from benchmark.tasks import stored_episodes
+
+LAST_STEPS = 8
 
 
 def main(arguments: list[str]) -> int:
@@ -28,6 +33,8 @@ def main(arguments: list[str]) -> int:
         scores = folder.scores(key)
         for name, rows in scores["tables"].items():
             print_rows(f"{metric}: {name.replace('_', ' ')}", rows, scores.get("figures"))
+    if "crashes" in result.scores:
+        _print_crashes(stored_episodes(folder))
     if result.label_matches:
         pairs = folder.scores(result.label_matches)["labels"]
         print_table(
@@ -38,3 +45,14 @@ def main(arguments: list[str]) -> int:
     if sys.stdout.isatty() and not options.no_open:
         webbrowser.open(page.as_uri())
     return 0
+
+
+def _print_crashes(episodes: Sequence[Episode]) -> None:
+    for episode in episodes:
+        for crash in episode.crashes or ():
+            numbers = episode.steps_to(crash)
+            earlier = f", after {len(numbers) - LAST_STEPS} that the page lists" if len(numbers) > LAST_STEPS else ""
+            say(f"\n{episode.package}: {crash.signature}\nThe steps that led to it{earlier}:")
+            for number in numbers[-LAST_STEPS:]:
+                step = episode.steps[number]
+                say(f"{number:6}  {step.action}  →  {episode.states[step.state][1].partition('/')[2] or '/'}")

@@ -19,6 +19,7 @@ from benchmark.data.sim_apps import SimApp, load_sim_apps
 from benchmark.data.splits import make_split
 from benchmark.data.store_pages import read_store_pages
 from benchmark.data.views import ELEMENT_CLASSES, View
+from benchmark.data.web_apps import WebApp, load_web, load_web_apps
 from benchmark.data.yolo import load_yolo
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "SimApp",
     "Skipped",
     "View",
+    "WebApp",
     "contact_sheet",
     "draw_boxes",
     "load_apks",
@@ -44,6 +46,8 @@ __all__ = [
     "load_rico",
     "load_rico_traces",
     "load_sim_apps",
+    "load_web",
+    "load_web_apps",
     "load_xr_mini",
     "load_yolo",
     "make_split",

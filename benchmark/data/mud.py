@@ -44,7 +44,8 @@ def load_mud(root: str | Path, *, name: str = "mud", categories: str | Path | No
     layout, apps = LAYOUT, open_root(categories, "Check `categories`.") if categories else None
     if (about := folder.parent / ABOUT_FILE).is_file():
         synthetic = isinstance(content := read_json(about), dict) and bool(content.get("synthetic"))
-        layout = replace(layout, info=DatasetInfo("mud", synthetic=synthetic, domain="mobile"))
+        domain = "web" if isinstance(content, dict) and content.get("domain") == "web" else "mobile"
+        layout = replace(layout, info=DatasetInfo("mud", synthetic=synthetic, domain=domain))
         apps = apps or find_table("apps.json", [folder.parent])
     dataset = replace(load_screens(folder, layout, name, apps), places=places)
     if name == "mud" and len(dataset) < FEWEST_IN_MUD:

@@ -10,6 +10,7 @@ from PIL.Image import Image
 
 from benchmark.data.apps import AndroidApp
 from benchmark.data.recordings import EVENT_KINDS
+from benchmark.data.web_apps import WebApp
 from benchmark.files import write_atomically
 from benchmark.interaction import Action, State, Widget
 
@@ -47,6 +48,7 @@ class RecordingWriter:
             "app_description": self.app.page.description,
             "app_num_total_activities": self.app.declared,
             "app_activities": self.app.activities,
+            **({"platform": "web"} if isinstance(self.app, WebApp) else {}),
             "nodes": [],
             "edges": [],
         }

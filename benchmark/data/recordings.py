@@ -181,8 +181,10 @@ class _Reader:
         key = str(content["state_str"])
         if key not in self.states:
             views = content["views"] or []
-            stack = tuple(activity_name(text_of(name)) for name in content.get("activity_stack") or ())
-            activity = activity_name(text_of(content.get("foreground_activity")))
+            # A web page's route is no class's name, and stays as it is.
+            named = str if self.graph.get("platform") == "web" else activity_name
+            stack = tuple(named(text_of(name)) for name in content.get("activity_stack") or ())
+            activity = named(text_of(content.get("foreground_activity")))
             self.states[key] = State(activity, _widgets(views), (0, 0), stack, key)
             self.view_ids[key] = [view.get("view_str") for view in views]
         self.state_files += 1

@@ -8,6 +8,7 @@ from benchmark.devices.device import AppCrash, Device, DeviceFault
 from benchmark.devices.platform import Platform
 from benchmark.devices.replay import ReplayDevice
 from benchmark.devices.simulated import SimulatedDevice
+from benchmark.devices.web.platform import WebPlatform
 
 __all__ = [
     "AdbDevice",
@@ -21,5 +22,6 @@ __all__ = [
     "ReplayPlatform",
     "SimulatedDevice",
     "SimulatedPlatform",
+    "WebPlatform",
     "check_platform",
 ]

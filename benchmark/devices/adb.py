@@ -13,6 +13,7 @@ from PIL import Image
 
 from benchmark.android import KEYS
 from benchmark.data import Apk, parse_foreground, parse_hierarchy
+from benchmark.data.android_dumps import parse_crashes
 from benchmark.devices.adb_server import Link
 from benchmark.devices.device import DeviceFault, FailedCapture, Refusal, stroke
 from benchmark.devices.google_sign_in import GoogleSignIn
@@ -59,7 +60,7 @@ class AdbDevice:
             # Clearing takes permissions away. Those that can't be granted only print an error.
             for permission in self.app.permissions:
                 link.run("pm", "grant", package, permission)
-            link.output(("input", "keyevent", "WAKEUP"), ("wm", "dismiss-keyguard"))
+            link.output(("input", "keyevent", "WAKEUP"), ("wm", "dismiss-keyguard"), ("logcat", "-b", "crash", "-c"))
             yield
         finally:
             with suppress(DeviceFault):
@@ -115,6 +116,13 @@ class AdbDevice:
             return Image.open(io.BytesIO(output[max(output.find(_PNG), 0) :])).convert("RGB")
         except (OSError, SyntaxError, Image.DecompressionBombError):
             return None
+
+    def crashes(self) -> list[tuple[str, str]]:
+        """The app's own entries in the crash log, which is then emptied."""
+        log = self.link.run("logcat", "-b", "crash", "-d", "-v", "raw")
+        if found := parse_crashes(log, self.app.package):
+            self.link.run("logcat", "-b", "crash", "-c")
+        return found
 
     def _is_field(self, point: Point) -> bool:
         fields = (widget.bounds for widget in (self._state.usable if self._state else ()) if widget.editable)

@@ -32,7 +32,15 @@ class AdbServer:
         google_account: bool | str = False,
         poll_seconds: float = 1,
         timeout: float = 60,
+        jacoco: Sequence[str] | None = None,
     ) -> None:
+        if jacoco is not None and not (
+            isinstance(jacoco, list | tuple) and all(isinstance(one, str) for one in jacoco)
+        ):
+            raise InputError(
+                """adb.jacoco: give a list of quoted words, as in 'adb.jacoco=[./report.sh,"{report}"]'."""
+            )
+        self.jacoco = jacoco
         listed = serials if isinstance(serials, list | tuple) else [serials]
         self.serials = list(dict.fromkeys(map(str, listed)))
         host, port = os.environ.get("ANDROID_ADB_SERVER_HOST"), os.environ.get("ANDROID_ADB_SERVER_PORT")

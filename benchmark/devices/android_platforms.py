@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from benchmark.data import AndroidApp, Apk, Recording, SimApp
+from benchmark.data import AndroidApp, Apk, Recording, SimApp, WebApp
 from benchmark.devices.adb import AdbDevice
 from benchmark.devices.adb_server import AdbServer
 from benchmark.devices.device import Device
+from benchmark.devices.jacoco import jacoco_coverage
 from benchmark.devices.platform import Platform
 from benchmark.devices.polling import polled
 from benchmark.devices.replay import ReplayDevice
 from benchmark.devices.simulated import SIMULATION_VERSION, SimulatedDevice
+from benchmark.devices.web.platform import WebPlatform
 from benchmark.errors import InputError
 from benchmark.interaction import Episode
 
@@ -61,7 +63,11 @@ class AdbPlatform(Platform):
                 yield device
 
     def conditions(self) -> list[Any]:
-        return [bool(self.server.google_account), float(self.server.poll_seconds)]
+        return [
+            bool(self.server.google_account),
+            float(self.server.poll_seconds),
+            *(["jacoco"] if self.server.jacoco else []),
+        ]
 
     def concurrency(self) -> int:
         return len(self.server.serials)
@@ -72,8 +78,12 @@ class AdbPlatform(Platform):
     def problem_with(self, app: Apk) -> str | None:
         return None if app.files and app.launcher else "no APK with a launcher activity"
 
-    def watch(self, device: AdbDevice, episode: Episode) -> AbstractContextManager[None]:
-        return polled(device, episode)
+    @contextmanager
+    def watch(self, device: AdbDevice, episode: Episode) -> Iterator[None]:
+        with polled(device, episode):
+            yield
+        if command := self.server.jacoco:
+            episode.coverages["app"] = jacoco_coverage(command, device.link.serial, episode.package)
 
 
 def platform_for(app: AndroidApp, server: AdbServer | None = None) -> Platform:
@@ -82,6 +92,8 @@ def platform_for(app: AndroidApp, server: AdbServer | None = None) -> Platform:
         return AdbPlatform(server or AdbServer())
     if isinstance(app, Recording):
         return ReplayPlatform()
+    if isinstance(app, WebApp):
+        return WebPlatform()
     if isinstance(app, SimApp):
         return SimulatedPlatform()
     raise InputError(f"No platform opens a {type(app).__name__}. Name one as `platform:` in the data set's YAML file.")

@@ -27,7 +27,8 @@ class AppCrash(Exception):
 
 
 class Device(Protocol):
-    """One app on one device."""
+    """One app on one device. One that sees crashes also has `crashes()`, which gives a signature and a message for
+    each since it was last asked."""
 
     def restart(self) -> None:
         """Stop the app and launch it. Its data stays."""

@@ -48,3 +48,7 @@ class GuardedDevice:
 
     def screenshot(self) -> Image | None:
         return as_equipment(self._device.screenshot)
+
+    def crashes(self) -> list[tuple[str, str]] | None:
+        crashes = getattr(self._device, "crashes", None)
+        return as_equipment(crashes) if crashes else None

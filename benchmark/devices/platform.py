@@ -1,6 +1,6 @@
 """The seam for a platform: a way to open apps, with what follows from it for budgets, caches and rankings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Protocol, runtime_checkable
 
@@ -18,6 +18,8 @@ class Platform(Protocol):
     """Whether the budget is minutes on the clock. Otherwise it is steps, and a seed repeats an episode exactly."""
     cacheable: bool = True
     """Whether an explorer's model calls may come from the cache."""
+    replayable: bool = True
+    """Whether, without real time, `bench verify` may take an entry's steps again."""
 
     def open(self, app: Any, seed: int) -> AbstractContextManager[Device]:
         """The app in its first state, on a device that is put back as it was when the block ends."""
@@ -41,6 +43,10 @@ class Platform(Protocol):
     def place(self, state: State, app_id: str) -> Place:
         """Whether the screen is inside the app."""
         return state.place(app_id)
+
+    def account(self, app: Any) -> Mapping[str, str]:
+        """The app's test account, as in `Observation.account`."""
+        return {}
 
     def ceiling(self, app: Any) -> int | None:
         """How many of the app's screens can be reached here, if that is fewer than it has."""

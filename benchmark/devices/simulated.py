@@ -41,6 +41,7 @@ class SimulatedDevice:
         self.app = app
         self.stack: list[Frame] = []
         self._in_browser = False
+        self._crashes: list[tuple[str, str]] = []
         self._passed: set[str] = set()
         self._greeted: set[str] = set()
         self._focus = Focus()
@@ -63,6 +64,10 @@ class SimulatedDevice:
 
     def screenshot(self) -> Image:
         return draw_state(self.observe())
+
+    def crashes(self) -> list[tuple[str, str]]:
+        found, self._crashes = self._crashes, []
+        return found
 
     def act(self, action: Action) -> Refusal:
         state = self.observe()
@@ -131,6 +136,8 @@ class SimulatedDevice:
         if target == "back":
             self.stack.pop()
         elif target == "crash":
+            signature = f"A crash in {self.stack[-1].page if self.stack else 'a form'}"
+            self._crashes.append((signature, signature))
             self.stack = []
         elif target == "browser":
             self._in_browser = True

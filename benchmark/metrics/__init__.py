@@ -8,6 +8,7 @@ from benchmark.metrics.coco import Coco, ElementAP, coco_ap
 from benchmark.metrics.comparison import Comparison, compare
 from benchmark.metrics.context import ContextSensitivity
 from benchmark.metrics.coverage import IgeCoverage, Progress, expected_coverage, simulated_coverage
+from benchmark.metrics.episodes import CodeCoverage, Crashes, States
 from benchmark.metrics.interactables import Interactability, Semantics, best_cutoff
 from benchmark.metrics.labels import LabelMatches, match_labels
 from benchmark.metrics.matching import iou
@@ -17,7 +18,7 @@ from benchmark.metrics.scores import Measurement, Metric, Scores, mean_over_apps
 OWN_METRICS: dict[str, type] = {
     metric.name: metric
     for metric in (Coco, ElementAP, Interactability, Semantics, ContextSensitivity, IgeCoverage, ErrorBreakdown)
-} | {ActivityCoverage.name: ActivityCoverage, Retrieval.name: Retrieval}
+} | {metric.name: metric for metric in (ActivityCoverage, States, Crashes, CodeCoverage, Retrieval)}
 """By name, so that a stored score can be worked out again without running anything that its file names."""
 
 __all__ = [
@@ -25,8 +26,10 @@ __all__ = [
     "ActivityCoverage",
     "Case",
     "Coco",
+    "CodeCoverage",
     "Comparison",
     "ContextSensitivity",
+    "Crashes",
     "ElementAP",
     "ErrorBreakdown",
     "ErrorKinds",
@@ -41,6 +44,7 @@ __all__ = [
     "Retrieval",
     "Scores",
     "Semantics",
+    "States",
     "best_cutoff",
     "coco_ap",
     "compare",

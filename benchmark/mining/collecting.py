@@ -41,7 +41,10 @@ class Collector:
         }
         pages = merged(pages, {app: one for app, one in stored_listings(self.store_pages).items() if app in pages})
         with sole_writer(self.folder):
-            screens, file = folders.claim(self.folder, "collect", synthetic), self.folder / "apps.json"
+            screens, file = (
+                folders.claim(self.folder, "collect", synthetic, job.apps.info.domain),
+                self.folder / "apps.json",
+            )
             write_listings(file, merged(pages, stored_listings(file)))
             try:
                 result = job.run()

@@ -44,7 +44,7 @@ def export(
         "elements": summarise(chosen)["categories"],
     }
     with sole_writer(out):
-        screens, written = folders.claim(out, "export", dataset.info.synthetic), set()
+        screens, written = folders.claim(out, "export", dataset.info.synthetic, dataset.info.domain), set()
         for index in track(kept, "Exporting", 0, len(kept)):
             picture = dataset.image_path(index)
             folders.copy(picture, screens / picture.name)

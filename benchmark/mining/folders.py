@@ -23,9 +23,9 @@ def about(folder: Path, stage: str) -> dict[str, Any]:
     return {}
 
 
-def claim(folder: Path, stage: str, synthetic: bool) -> Path:
+def claim(folder: Path, stage: str, synthetic: bool, domain: str) -> Path:
     """Mark the folder as that stage's, and give its folder of screens."""
-    write_json(folder / ABOUT_FILE, {"format_version": 1, "stage": stage, "synthetic": synthetic})
+    write_json(folder / ABOUT_FILE, {"format_version": 1, "stage": stage, "synthetic": synthetic, "domain": domain})
     (folder / "screens").mkdir(exist_ok=True)
     return folder / "screens"
 

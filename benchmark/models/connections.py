@@ -1,13 +1,13 @@
 """The connections to one service, direct or through the proxy that the environment names."""
 
 import ssl
-from ipaddress import ip_address
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import certifi
 import urllib3
 
+from benchmark.addresses import is_loopback
 from benchmark.errors import InputError
 
 
@@ -35,10 +35,3 @@ def connections_to(url: str, size: int) -> urllib3.PoolManager:
         return urllib3.ProxyManager(named, proxy_headers=headers, **options)
     except (ValueError, AssertionError):
         raise InputError(f"{kind.upper()}_PROXY is not a proxy's address. Correct it, or unset it.") from None
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from benchmark.data import WebApp
+from benchmark.devices import WebPlatform
 from benchmark.devices.adb_server import AdbServer, Link
 from benchmark.devices.device import DeviceFault
-from benchmark.errors import InputError
+from benchmark.devices.faults import as_equipment, entered
+from benchmark.devices.web.fetching import Installation
+from benchmark.errors import InputError, StopRun
 from benchmark.files import digest
 from benchmark.models import HostedChat, LmmGrounder, ModelClient
 from benchmark.models.probes import Finding, probe
@@ -50,6 +55,28 @@ def _findings(jobs: list[Job]) -> Iterator[Checked]:
             if name not in tried:
                 tried.add(name)
                 yield from _devices(job.adb)
+        if isinstance(job, ExplorationJob) and isinstance(job.equipment, WebPlatform):
+            for app in job.test:
+                if (name := digest([app.digest, job.equipment.chromium])) not in tried and isinstance(app, WebApp):
+                    tried.add(name)
+                    yield from _web_app(job.equipment, app)
+
+
+def _web_app(platform: WebPlatform, app: WebApp) -> Iterator[Checked]:
+    """Open the app and sign in. A pinned app that is not installed yet is left so."""
+    what = f"app {app.package}"
+    try:
+        platform.check()
+        if app.file.package and not (installation := Installation(app)).is_done:
+            installation.check()
+            yield Checked(what, Finding("installation", "note", "`bench data fetch web_apps`, or a run, installs it"))
+            return
+        with entered(platform.open, replace(app, signed_in=True), 0) as device:
+            as_equipment(device.restart)
+            shown = f"Chromium {device.browser.version} shows {len(device.observe().widgets)} widgets on its first page"
+        yield Checked(what, Finding("browser", "ok", shown))
+    except (InputError, StopRun, DeviceFault) as error:
+        yield Checked(what, Finding("browser", "wrong", str(error)))
 
 
 def _method(job: Job) -> Iterator[Checked]:

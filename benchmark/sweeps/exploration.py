@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from benchmark.data import Apk, AppSet
+from benchmark.data import Apk, AppSet, WebApp
 from benchmark.devices import Platform
+from benchmark.devices.web.crawling import with_found_pages
 from benchmark.errors import InputError
 from benchmark.interaction import TrainableExplorer
-from benchmark.metrics import ActivityCoverage
+from benchmark.metrics import ActivityCoverage, CodeCoverage, Crashes, States
 from benchmark.sweeps.building import Builder, typed
 from benchmark.sweeps.composition import JobConfig
 from benchmark.tasks import Demonstrations, ExplorationJob
@@ -17,11 +18,14 @@ def exploration_job(config: JobConfig, builder: Builder, common: dict[str, Any])
     apps = _apps(config, builder, "dataset")
     metrics = builder.build(config["metric"], "metric")
     for name, metric in metrics.items():
-        if not scores_work(metric, ActivityCoverage):
+        if not scores_work(metric, (ActivityCoverage, States, Crashes, CodeCoverage)):
             raise InputError(f"metric={name} does not score exploration. Give metric=activity_coverage.")
     platform = builder.build(config["platform"], "platform") if "platform" in config.tree else None
     if platform is not None and not isinstance(platform, Platform):
         raise InputError("platform._target_ must name a subclass of benchmark.devices.Platform that has a name.")
+    if platform is None and isinstance(apps.apps[0], WebApp) and "web" in config.tree:
+        platform = builder.build(config["web"], "web")
+        apps = with_found_pages(apps, platform)
     training = None
     if isinstance(common["method"], TrainableExplorer) and "train_dataset" in config.choices:
         tested = {app.package for app in apps.apps}
@@ -47,6 +51,6 @@ def exploration_job(config: JobConfig, builder: Builder, common: dict[str, Any])
 def _apps(config: JobConfig, builder: Builder, key: str) -> AppSet:
     apps = builder.build(config[key], key)
     if not isinstance(apps, AppSet):
-        choices = "sim_apps, recordings or apks" if key == "dataset" else "rico or sim_apps"
+        choices = "sim_apps, web_apps, web, recordings or apks" if key == "dataset" else "rico or sim_apps"
         raise InputError(f"{key}={config.choices[key]} holds no apps to explore. Give {choices}.")
     return apps

@@ -3,17 +3,20 @@
 import math
 import time
 from collections import deque
+from collections.abc import Mapping
 
 from benchmark.data.recording_export import RecordingWriter
 from benchmark.devices import AppCrash, Device, Platform, SimulatedPlatform
 from benchmark.devices.device import MAX_TEXT, FailedCapture, resolve_target
 from benchmark.devices.faults import GuardedDevice
+from benchmark.devices.sign_in import sign_in_actions
 from benchmark.errors import SampleError
-from benchmark.interaction import Action, Episode, Explorer, Observation, Outcome, State, Step
+from benchmark.interaction import Action, Crash, Episode, Explorer, Observation, Outcome, State, Step
 from benchmark.types import App, Context
 
 PATIENCE = 10
 """Steps on another package's screens before the app is restarted, which is when DroidBot gives up too."""
+SIGN_IN_ATTEMPTS = 3
 _RESTART = Action("restart")
 
 
@@ -34,9 +37,11 @@ class EpisodeRunner:
         self._start = time.monotonic()
         self._restarted = True
 
-    def run(self, explorer: Explorer, app: App, context: Context) -> None:
-        plan, outside = deque[Action](), 0
+    def run(self, explorer: Explorer, app: App, context: Context, account: Mapping[str, str] | None = None) -> None:
+        """Unless the explorer sets `reads_account`, a sign-in form is filled in for it, which costs steps."""
+        plan, outside, account = deque[Action](), 0, account or {}
         last_outcome: Outcome | None = None
+        attempts = 0 if getattr(explorer, "reads_account", False) else SIGN_IN_ATTEMPTS
         state = self._take("launch", _RESTART, None)
         while self._has_budget():
             place = self.platform.place(state, app.id)
@@ -45,22 +50,34 @@ class EpisodeRunner:
                 plan.clear()
                 state, outside = self._take("return", _RESTART, state), 0
                 continue
+            if attempts and not plan and (filling := sign_in_actions(state, account)):
+                state = self._sign_in(filling, state)
+                attempts = attempts - 1 if sign_in_actions(state, account) else 0
+                continue
             if not plan:
                 step, screenshot = len(self.episode.steps) - 1, self.device.screenshot
-                seen = Observation(state, app, step, self._restarted, screenshot, last_outcome, self.platform.name)
+                seen = Observation(
+                    state, app, step, self._restarted, screenshot, last_outcome, self.platform.name, account
+                )
                 plan.extend(_checked(explorer.act(seen, context)))
                 self._restarted = False
                 if not self._has_budget():
                     break
             action = plan.popleft()
             if aimed := resolve_target(action, state):
-                state = self._take(str(aimed), aimed, state)
+                state = self._take(_in_words(aimed), aimed, state)
             else:
                 self._log(str(action), "invalid", state)
             last_outcome = self.episode.steps[-1].outcome
             if self._restarted:
                 outside = 0
                 plan.clear()
+
+    def _sign_in(self, actions: list[Action], state: State) -> State:
+        for action in actions:
+            if self._has_budget() and (aimed := resolve_target(action, state)):
+                state = self._take(_in_words(aimed._replace(text="")), aimed, state)
+        return state
 
     def _has_budget(self) -> bool:
         episode = self.episode
@@ -71,12 +88,14 @@ class EpisodeRunner:
 
     def _take(self, name: str, action: Action, before: State | None) -> State:
         outcome: Outcome | None = None
+        crashes: list[tuple[str, str]] = []
         if action.kind == "restart":
             self._restart()
         elif action.kind != "wait":
             try:
                 outcome = self.device.act(action)
-            except AppCrash:
+            except AppCrash as crash:
+                crashes.append((str(crash) or f"A crash in {before and before.activity}", str(crash)))
                 self._restart()
                 action, outcome = _RESTART, "crashed"
         try:
@@ -85,10 +104,23 @@ class EpisodeRunner:
             # Some screens never come to rest. The device is at fault only if the app's first one can't be read either.
             self._restart()
             after, action, outcome = self._observe(), _RESTART, "uncaptured"
+        if self._note_crashes(crashes) and before and action.kind != "restart":
+            outcome = "crashed"
         self._log(name, outcome or ("unchanged" if before and after.id == before.id else "changed"), after)
         if self.writer and outcome in (None, "uncaptured", "crashed"):
             self.writer.add(before, action, after, self.device.screenshot)
         return after
+
+    def _note_crashes(self, raised: list[tuple[str, str]]) -> bool:
+        """Keep the first of each kind, and say whether there was any. The step is not logged yet."""
+        seen, episode = self.device.crashes(), self.episode
+        if seen is None and not raised:
+            return False
+        episode.crashes = episode.crashes or []
+        for signature, message in seen or raised:
+            if all(known.signature != signature for known in episode.crashes):
+                episode.crashes.append(Crash(len(episode.steps), signature, message))
+        return bool(seen or raised)
 
     def _restart(self) -> None:
         self.device.restart()
@@ -111,6 +143,13 @@ class EpisodeRunner:
                 self._seconds(),
             )
         )
+
+
+def _in_words(action: Action) -> str:
+    """Most widgets on the web have no id, so their label is added."""
+    if action.widget and action.widget.role and action.widget.label:
+        return f"{action} ({action.widget.role} {action.widget.label[:60]!r})"
+    return str(action)
 
 
 def _checked(actions: object) -> list[Action]:

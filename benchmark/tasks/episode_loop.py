@@ -51,6 +51,7 @@ class EpisodeLoop(SampleLoop[EpisodeSample]):
         if isinstance(device, AdbDevice) and getattr(explorer, "blind", False) and not writer:
             device.reads_widgets = False
         with entered(job.equipment.watch, device, episode):
-            EpisodeRunner(device, episode, job.pace, writer, job.equipment).run(explorer, app.page, context)
+            runner = EpisodeRunner(device, episode, job.pace, writer, job.equipment)
+            runner.run(explorer, app.page, context, job.equipment.account(app))
         if writer:
             writer.finish()

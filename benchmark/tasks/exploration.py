@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from benchmark.android import ExternalTool
-from benchmark.data import AndroidApp, AppSet
+from benchmark.data import AndroidApp, AppSet, WebApp
 from benchmark.devices import AdbPlatform, AdbServer, Platform
 from benchmark.devices.android_platforms import platform_for
+from benchmark.devices.web.fetching import Installation
 from benchmark.errors import InputError
 from benchmark.files import digest
 from benchmark.interaction import Episode, Explorer, TrainableExplorer
@@ -117,6 +118,9 @@ class ExplorationJob(Job):
         super().check()
         if self.pending():
             self.equipment.check()
+            for app in self.test:
+                if isinstance(app, WebApp) and app.file.package:
+                    Installation(app).check()
 
     @property
     def _conditions(self) -> list[Any]:
@@ -177,7 +181,10 @@ class ExplorationJob(Job):
 
     def _score(self, result: Result) -> None:
         episodes = stored_episodes(self.folder)
-        self.keep_scores(result, self.metrics, episodes, digest([vars(episode) for episode in episodes]))
+        measured = {name: one for name, one in self.metrics.items() if getattr(one, "applies_to", any)(episodes)}
+        if not measured:
+            result.warnings.append(f"These apps give nothing that metric={','.join(self.metrics)} could score.")
+        self.keep_scores(result, measured, episodes, digest([vars(episode) for episode in episodes]))
 
 
 def has_mostly_invalid_actions(result: Result) -> bool:

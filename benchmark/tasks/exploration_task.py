@@ -35,6 +35,8 @@ class ExplorationTask(Task):
             if not result.redistributable:
                 steps = sample.episode.steps
                 sample.episode.steps = [without_screen_text(step, keep_typed=result.synthetic) for step in steps]
+                crashes = sample.episode.crashes
+                sample.episode.crashes = crashes and [crash._replace(message="") for crash in crashes]
             episodes.append({"episode": vars(sample.episode), "failure": sample.error and sample.error.kind})
         return {STEPS: episodes}
 
@@ -42,7 +44,9 @@ class ExplorationTask(Task):
         if not isinstance(data, AppSet):
             return None
         # Only the server's settings are needed, since they are among the conditions of a run on a device.
-        adb: Any = SimpleNamespace(**{"google_account": None, "poll_seconds": 0} | config.get("adb", {}))
+        adb: Any = SimpleNamespace(
+            **{"google_account": None, "poll_seconds": 0, "jacoco": None} | config.get("adb", {})
+        )
         budget = {key: config[key] for key in ("steps", "minutes") if key in config}
         idle = SimpleNamespace(act=lambda *given: [])
         return ExplorationJob(method=idle, apps=data, limit=result.samples, adb=adb, **budget)
@@ -60,9 +64,10 @@ class ExplorationTask(Task):
                 continue
             terms = vars(job.new_episode(app))
             own = {"states", "steps", "sightings", "external"} if job.equipment.real_time else {"states", "steps"}
+            own |= {"crashes", "coverages"}
             fresh = {key: value for key, value in terms.items() if key not in own}
             yield Claim(episode.package, {key: getattr(episode, key) for key in fresh}, fresh)
-            if job.equipment.real_time:
+            if job.equipment.real_time or not job.equipment.replayable:
                 continue
             if job.apps.info.redistributable or not lacks_targets(episode):
                 yield from replay_claims(episode, job.new_episode(app), app, job.equipment, result.seed)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from benchmark.android import ExternalTool
 from benchmark.devices import AdbDevice
+from benchmark.devices.jacoco import jacoco_coverage
 from benchmark.devices.polling import polled
 from benchmark.errors import SampleError
-from benchmark.interaction import Episode
+from benchmark.interaction import Crash, Episode
 
 _GRACE_SECONDS = 10
 
@@ -49,6 +50,9 @@ def run_tool(tool: ExternalTool, device: AdbDevice, episode: Episode, seed: int,
                         subprocess.run(stop, env=environment, timeout=server.timeout, check=False, **streams)  # type: ignore[call-overload]
             # If the device has gone, this makes it a device fault and not the tool's.
             device.foreground()
+        episode.crashes = [Crash(0, *crash) for crash in dict(device.crashes()).items()]
+        if server.jacoco:
+            episode.coverages["app"] = jacoco_coverage(server.jacoco, serial, episode.package)
     if status:
         raise SampleError(f"The tool exited with {status} before its time was up. See {folder / 'tool.log'}.", "tool")
 

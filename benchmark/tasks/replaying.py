@@ -43,11 +43,18 @@ def replay_claims(episode: Episode, fresh: Episode, app: AndroidApp, platform: P
     """Where each step led, beside where it leads now. `fresh` is an episode on the same terms, without steps."""
     with platform.open(app, seed) as device, suppress(_Finished):
         EpisodeRunner(device, fresh, platform=platform).run(_Script(episode), app.page, Context(seed))
+    if episode.crashes is None:
+        # The first release did not see crashes, and logged such a step as one that changed the screen.
+        fresh.steps = [step._replace(outcome="changed") if step.outcome == "crashed" else step for step in fresh.steps]
     taken = [_ending(fresh, step) for step in fresh.steps]
     for number, step in enumerate(episode.steps):
         again = taken[number] if number < len(taken) else "past the budget"
         if _ending(episode, step) != again:
             yield Claim(f"{episode.package}, step {number} ({step.action[:40]})", _ending(episode, step), again)
+    if episode.crashes is not None or episode.coverages:
+        found = ([crash[:2] for crash in one.crashes or ()] for one in (episode, fresh))
+        yield Claim(f"{episode.package}: its crashes", *found)
+        yield Claim(f"{episode.package}: its code coverage", episode.coverages, fresh.coverages)
 
 
 def transition_claims(episode: Episode, app: Recording) -> Iterator[Claim]:

@@ -77,7 +77,7 @@ def settings_of(metric: Any) -> dict[str, Any]:
     return Hasher(lenient=True).value(origin.arguments if origin else public_attributes(metric), "metric")
 
 
-def scores_work(metric: Any, own: type) -> bool:
+def scores_work(metric: Any, own: type | tuple[type, ...]) -> bool:
     """Whether a task whose own metric is of the class `own` can use this one: that, or a user's that takes no boxes."""
     if isinstance(metric, Metric) or type(metric) in OWN_METRICS.values():
         return isinstance(metric, own)

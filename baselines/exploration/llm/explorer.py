@@ -15,6 +15,14 @@ from benchmark.origins import remembers_arguments
 from benchmark.types import Context
 
 PROMPTS = Path(__file__).parent / "prompts"
+WEB_PROMPTS = Path(__file__).parent / "web_prompts"
+"""A change to these needs a new `WEB_VERSION`, which is in the id of every run on the web."""
+OUTCOMES = {
+    "changed": "changed the page",
+    "unchanged": "changed nothing",
+    "invalid": "was not possible on that page",
+    "crashed": "made the app fail",
+}
 MAX_REPLY_LENGTH = 20_000
 _REMEMBERED = 30
 
@@ -24,6 +32,7 @@ class LlmExplorer:
 
     version = 1
     prompts = PROMPTS
+    reads_account = True
 
     @remembers_arguments
     def __init__(
@@ -52,8 +61,14 @@ class LlmExplorer:
     def act(self, observation: Observation, context: Context) -> list[Action]:
         tree = compact_tree(observation.state, self.max_tree_characters)
         history = self._history(observation) if self.history else None
-        prompt = _template().render(
-            role=self.role, primitives=self.primitives, max_actions=self.max_actions, history=history, tree=tree.text
+        prompt = _template(WEB_PROMPTS if observation.platform == "web" else PROMPTS).render(
+            role=self.role,
+            primitives=self.primitives,
+            max_actions=self.max_actions,
+            history=history,
+            tree=tree.text,
+            account=", ".join(f"{name} {quoted(value)}" for name, value in observation.account.items()),
+            outcome=OUTCOMES.get(observation.last_outcome or ""),
         )
         pattern = reply_pattern(tree, self.max_actions) if self.primitives else SHORT_ANSWER
         try:
@@ -75,7 +90,9 @@ class LlmExplorer:
         return actions
 
     def _history(self, observation: Observation) -> dict[str, str]:
-        app, screen = observation.app, quoted(observation.state.activity.rpartition(".")[2] or "unknown")
+        app, activity = observation.app, observation.state.activity
+        name = activity.removeprefix(app.id) if observation.platform == "web" else activity.rpartition(".")[2]
+        screen = quoted(name or "unknown")
         self._visits[screen] += screen != self._screen
         self._screen = screen
         return {
@@ -94,8 +111,8 @@ class LlmExplorer:
 
 
 @cache
-def _template() -> Any:
+def _template(folder: Path) -> Any:
     import jinja2
 
-    source = (PROMPTS / "explore.jinja").read_text("utf-8")
+    source = (folder / "explore.jinja").read_text("utf-8")
     return jinja2.Template(source, trim_blocks=True, undefined=jinja2.StrictUndefined)

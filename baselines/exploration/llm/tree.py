@@ -36,7 +36,9 @@ def compact_tree(state: State, max_characters: int) -> CompactTree:
     labels: dict[int, list[str]] = {}
     for widget in state.usable:
         words = widget.text or widget.description
-        if widget.hint not in words:
+        if widget.role in ("textbox", "select") and widget.text and widget.description:
+            words = f"{widget.description}: {widget.text}"
+        elif widget.hint not in words:
             words = f"{widget.hint}: {words}" if words else widget.hint
         if words or widget.index in controls or widget.scrollable:
             owner = next(
@@ -80,7 +82,9 @@ def _name(widget: Widget, label: str, taken: dict[str, Element], counts: Counter
 
 
 def _line(widget: Widget, name: str, label: str) -> str:
-    kind = re.sub(r"\W", "", widget.class_name.rpartition(".")[2])[:40]
+    kind = widget.role or re.sub(r"\W", "", widget.class_name.rpartition(".")[2])[:40]
+    if widget.editable and widget.input_type not in ("", "text"):
+        kind = f"{widget.input_type} {kind}"
     parts = [
         name and f"[{name}]",
         "" if kind.endswith("Layout") else kind,

@@ -100,18 +100,22 @@ function showScenes() {
   draw();
 }
 
+function stepTable(steps, first) {
+  const seen = new Set();
+  const rows = steps.map((step, at) => {
+    const isNew = !seen.has(step[2]) && seen.add(step[2]);
+    return make("tr", isNew ? { class: "new" } : {}, ...[first + at, ...step].map((text) => make("td", {}, String(text))));
+  });
+  const head = make("tr", {}, ...["step", "action", "result", "activity (bold when new)"].map((name) => make("th", {}, name)));
+  return make("div", { class: "scroll" }, make("table", {}, make("thead", {}, head), make("tbody", {}, ...rows)));
+}
+
 function showPaths() {
-  for (const { app, declared, steps } of RUN.paths) {
-    const fill = (details) => {
-      const seen = new Set();
-      const rows = steps.map((step, number) => {
-        const isNew = !seen.has(step[2]) && seen.add(step[2]);
-        return make("tr", isNew ? { class: "new" } : {}, ...[number, ...step].map((text) => make("td", {}, String(text))));
-      });
-      const head = make("tr", {}, ...["step", "action", "result", "activity (bold when new)"].map((name) => make("th", {}, name)));
-      details.append(make("div", { class: "scroll" }, make("table", {}, make("thead", {}, head), make("tbody", {}, ...rows))));
-    };
-    samples.append(whenOpened(`${app} (${declared} declared activities)`, fill));
+  for (const { app, declared, steps, crashes } of RUN.paths) {
+    samples.append(whenOpened(`${app} (${declared} declared activities)`, (details) => details.append(stepTable(steps, 0))));
+    for (const [signature, first, last] of crashes) {
+      samples.append(whenOpened(`${app} crashed: ${signature}`, (details) => details.append(stepTable(steps.slice(first, last + 1), first))));
+    }
   }
 }
 

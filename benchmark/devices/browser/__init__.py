@@ -1,0 +1,1 @@
+"""The machine's Chromium, held to one origin."""

@@ -1,0 +1,102 @@
+"""Installing a pinned app into the cache, through the user's own pip or npm, and seeding it."""
+
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import venv
+from collections.abc import Sequence
+from pathlib import Path
+
+from filelock import FileLock
+
+from benchmark.data import WebApp
+from benchmark.data.web_app_file import Package
+from benchmark.errors import InputError, StopRun
+from benchmark.files import cache_root, digest, file_digest
+
+log = logging.getLogger(__name__)
+
+
+class Installation:
+    """A pinned app's folder in the cache: its Python environment, and the `state` that each episode starts from."""
+
+    def __init__(self, app: WebApp) -> None:
+        assert app.file.package and app.home
+        self.app, self.package, self.home = app, app.file.package, app.home
+        self.module = app.file.wsgi.partition(":")[0]
+        script = self.home / f"{self.module}.py"
+        stamp = digest([self.package.model_dump(), script.is_file() and file_digest(script), sys.version_info[:2]])
+        self.folder = cache_root().absolute() / "web_apps" / f"{app.package}-{stamp[:12]}"
+        self.state = self.folder / "state"
+        self.python = self.folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
+
+    @property
+    def is_done(self) -> bool:
+        return (self.folder / "done").exists()
+
+    def check(self) -> None:
+        if self.package.npm and not (self.is_done or shutil.which("npm")):
+            raise InputError(f"{self.app.package} is fetched with npm, which is not installed. Install Node.js.")
+
+    def fetch(self, offline: Path | None = None) -> None:
+        """Do what is missing. `offline` is a folder of the packages' files, which takes the registry's place."""
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{self.folder}.lock"):
+            if self.is_done:
+                return
+            shutil.rmtree(self.folder, ignore_errors=True)
+            downloads = self.folder / "download"
+            downloads.mkdir(parents=True)
+            log.info("%s: installing %s", self.app.package, self.package.pip or self.package.npm)
+            if self.package.pip:
+                self._from_pip(downloads, offline)
+                log.info("%s: seeding", self.app.package)
+                self.state.mkdir()
+                seeding = f"import sys; sys.path.insert(0, sys.argv[1]); import {self.module}; {self.module}.seed()"
+                self._run([self.python, "-c", seeding, self.home], self.state)
+            else:
+                self._from_npm(downloads, offline)
+            shutil.rmtree(downloads)
+            (self.folder / "done").touch()
+
+    def _from_pip(self, downloads: Path, offline: Path | None) -> None:
+        venv.create(self.folder / "env", symlinks=os.name != "nt")
+        pip = [sys.executable, "-m", "pip", "--python", str(self.python), "--disable-pip-version-check"]
+        source = ["--no-index", "--find-links", str(offline)] if offline else []
+        self._run([*pip, "download", "--no-deps", *source, self.package.pip], downloads)
+        self._run([*pip, "install", *source, _checked_file(downloads, self.package), *self.package.requires], downloads)
+
+    def _from_npm(self, downloads: Path, offline: Path | None) -> None:
+        if offline:
+            name = f"{self.package.npm.lstrip('@').replace('/', '-').replace('@', '-')}.tgz"
+            if not (offline / name).is_file():
+                raise InputError(f"--from: {offline} has no {name}. Make it with `npm pack {self.package.npm}`.")
+            shutil.copy(offline / name, downloads)
+        else:
+            self.check()
+            self._run([shutil.which("npm") or "npm", "pack", "--ignore-scripts", self.package.npm], downloads)
+        with tarfile.open(_checked_file(downloads, self.package)) as archive:
+            archive.extractall(self.folder, filter="data")
+        (self.folder / "package").rename(self.state)
+
+    def _run(self, command: Sequence[str | Path], folder: Path) -> None:
+        transcript = self.folder / "install.log"
+        environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        with transcript.open("ab") as file:
+            environment["PYTHONDONTWRITEBYTECODE"] = "1"
+            status = subprocess.call(
+                command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=file, stderr=file
+            )
+        if status:
+            last = (transcript.read_text(errors="replace").strip().splitlines() or ["no message"])[-1][:200]
+            raise StopRun(f"{self.app.package} could not be installed ({last}). See {transcript}.")
+
+
+def _checked_file(downloads: Path, package: Package) -> Path:
+    (file,) = downloads.iterdir()
+    if (found := file_digest(file)) != package.sha256:
+        raise StopRun(f"{file.name} has the SHA-256 {found}, and not the pinned one. Check your registry's settings.")
+    return file

@@ -1,0 +1,70 @@
+"""Opening web apps: each on its own server and in its own browser, so that several run side by side."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from benchmark.data import WebApp
+from benchmark.devices.browser.chromium import find_chromium, launched
+from benchmark.devices.platform import Platform
+from benchmark.devices.web.server import serving
+from benchmark.errors import InputError
+from benchmark.interaction import Episode
+
+if TYPE_CHECKING:
+    from benchmark.devices.web.device import WebDevice
+
+WEB_VERSION = 1
+"""Raise this when a change to the platform, or to what a bundled explorer does on it, changes episodes."""
+
+
+class WebPlatform(Platform):
+    """Opens web apps in Chromium, for a budget of steps.
+
+    Args:
+        chromium: The browser's path. The default is the first that is installed.
+        workers: How many apps are open at once. The default is one for each core, up to eight.
+        timeout: The seconds that a page may take to load, and then to answer.
+    """
+
+    name = "web"
+    replayable = False
+
+    def __init__(self, chromium: str | None = None, workers: int | None = None, timeout: float = 15) -> None:
+        if (workers is not None and workers < 1) or not timeout > 0:
+            raise InputError("web.workers and web.timeout must be above 0.")
+        self.chromium, self.workers, self.timeout = chromium, workers, timeout
+
+    @contextmanager
+    def open(self, app: WebApp, seed: int) -> Iterator["WebDevice"]:
+        from benchmark.devices.web.device import SIZE, WebDevice
+
+        program = find_chromium(self.chromium)
+        with serving(app) as server, launched(program, server.origin, SIZE, app.file.forbidden) as browser:
+            device = WebDevice(app, server, browser, seed, self.timeout)
+            if app.signed_in:
+                device.sign_in()
+            yield device
+
+    def conditions(self) -> list[Any]:
+        return [self.name, WEB_VERSION]
+
+    def concurrency(self) -> int:
+        return self.workers or min(8, os.cpu_count() or 1)
+
+    def check(self) -> None:
+        find_chromium(self.chromium)
+
+    def problem_with(self, app: WebApp) -> str | None:
+        return None if app.declared else "it lists no pages (`bench data pages` finds them)"
+
+    def account(self, app: WebApp) -> dict[str, str]:
+        return app.file.account.fields if app.file.account else {}
+
+    @contextmanager
+    def watch(self, device: "WebDevice", episode: Episode) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            episode.coverages = device.coverages()

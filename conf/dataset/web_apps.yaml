@@ -1,0 +1,13 @@
+# @package _global_
+# Twelve real web apps at pinned versions, installed through pip and npm, and explored in Chromium
+dataset:
+  _target_: benchmark.data.load_web_apps
+  name: web_apps
+  signed_in: false
+  only: []  # some of the apps, by name
+web:
+  _target_: benchmark.devices.WebPlatform
+  chromium: null  # the browser's path; null finds it
+  workers: null  # apps side by side; null is one for each core, up to eight
+  timeout: 15  # seconds for a page to load, and then to answer
+rank_by: mean
