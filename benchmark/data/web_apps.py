@@ -19,6 +19,8 @@ from benchmark.origins import remembers_arguments
 from benchmark.types import App
 
 BUNDLED = Path(__file__).parent / "bundled" / "web_apps"
+SLOW_APPS = ("gentelella", "trac")
+"""A step in these takes twice the CPU of one in the others, so they are explored only when they are named."""
 PAGE_SUFFIXES = (".html", ".htm")
 _SOURCE_SUFFIXES = (*PAGE_SUFFIXES, ".py", ".js", ".mjs", ".css", ".jinja", ".j2", ".ts", ".php", ".rb")
 _MARKS_OF_OTHER_FOLDERS = ("pyvenv.cfg", "conda-meta", "result.json", "verified.json")
@@ -45,13 +47,16 @@ class WebApp(AndroidApp):
 
 @remembers_arguments
 def load_web_apps(*, name: str = "web_apps", signed_in: bool = False, only: Sequence[str] = ()) -> AppSet:
-    """The pinned real apps, or `only` those. Each is fetched when it is first opened."""
+    """The ten pinned real apps, or `only` those. Each is fetched when it is first opened."""
     files = {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
     only = [only] if isinstance(only, str) else only
     for one in only:
         if one not in files:
             raise InputError(f"dataset.only: there is no app {one}. {suggest(str(one), files)}")
-    apps = [_web_app(one, read_web_app_file(files[one]), BUNDLED, signed_in) for one in sorted(only or files)]
+    apps = [
+        _web_app(one, read_web_app_file(files[one]), BUNDLED, signed_in)
+        for one in sorted(set(only) or files.keys() - SLOW_APPS)
+    ]
     return AppSet(DatasetInfo(name, licence="Each app's own", domain="web"), apps)
 
 

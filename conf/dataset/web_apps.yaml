@@ -1,10 +1,10 @@
 # @package _global_
-# Twelve real web apps at pinned versions, installed through pip and npm, and explored in Chromium
+# Ten real web apps at pinned versions, installed through pip and npm, and explored in Chromium
 dataset:
   _target_: benchmark.data.load_web_apps
   name: web_apps
   signed_in: false
-  only: []  # some of the apps, by name
+  only: []  # some of the apps by name, or the further gentelella and trac
 web:
   _target_: benchmark.devices.WebPlatform
   chromium: null  # the browser's path; null finds it
