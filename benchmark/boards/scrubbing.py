@@ -22,6 +22,9 @@ def scrub_config(config: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]
     paths: dict[str, str] = {}
 
     def scrub(value: Any, key: str, root: str | None) -> Any:
+        if key == "pages":
+            # A web app's routes only look like paths.
+            return value
         if isinstance(value, dict):
             return {name: scrub(part, name, value.get("root", root)) for name, part in value.items()}
         if isinstance(value, list):

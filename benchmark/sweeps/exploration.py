@@ -7,10 +7,10 @@ from benchmark.devices import Platform
 from benchmark.devices.web.crawling import with_found_pages
 from benchmark.errors import InputError
 from benchmark.interaction import TrainableExplorer
-from benchmark.metrics import ActivityCoverage, CodeCoverage, Crashes, States
 from benchmark.sweeps.building import Builder, typed
 from benchmark.sweeps.composition import JobConfig
 from benchmark.tasks import Demonstrations, ExplorationJob
+from benchmark.tasks.exploration import EPISODE_METRICS
 from benchmark.tasks.scoring import scores_work
 
 
@@ -18,7 +18,7 @@ def exploration_job(config: JobConfig, builder: Builder, common: dict[str, Any])
     apps = _apps(config, builder, "dataset")
     metrics = builder.build(config["metric"], "metric")
     for name, metric in metrics.items():
-        if not scores_work(metric, (ActivityCoverage, States, Crashes, CodeCoverage)):
+        if not scores_work(metric, EPISODE_METRICS):
             raise InputError(f"metric={name} does not score exploration. Give metric=activity_coverage.")
     platform = builder.build(config["platform"], "platform") if "platform" in config.tree else None
     if platform is not None and not isinstance(platform, Platform):

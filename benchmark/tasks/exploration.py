@@ -14,7 +14,7 @@ from benchmark.devices.web.fetching import Installation
 from benchmark.errors import InputError
 from benchmark.files import digest
 from benchmark.interaction import Episode, Explorer, TrainableExplorer
-from benchmark.metrics import ActivityCoverage
+from benchmark.metrics import ActivityCoverage, CodeCoverage, Crashes, States
 from benchmark.runs import Result, RunFolder
 from benchmark.runs.hashing import Hasher
 from benchmark.runs.source import is_own
@@ -22,6 +22,7 @@ from benchmark.tasks.demonstrations import Demonstrations
 from benchmark.tasks.episode_loop import EpisodeLoop
 from benchmark.tasks.job import Job
 
+EPISODE_METRICS = (ActivityCoverage, States, Crashes, CodeCoverage)
 DEFAULT_STEPS = 450
 """15 minutes at 2 seconds a step."""
 MAX_STEPS = 1_000_000
@@ -33,9 +34,9 @@ class ExplorationJob(Job):
     """An explorer in each app of a set. `run()` explores what is missing, and scores it."""
 
     apps: AppSet
-    metrics: Mapping[str, Any] = field(default_factory=lambda: {"activity_coverage": ActivityCoverage()})
+    metrics: Mapping[str, Any] = field(default_factory=lambda: {one.name: one() for one in EPISODE_METRICS})
     steps: int | None = None
-    """None is 450 in simulation and replay, and no limit on a device."""
+    """None is 450, or no limit on a device."""
     minutes: float = 15
     """On a device."""
     pace: float = 0
@@ -46,7 +47,7 @@ class ExplorationJob(Job):
     training: Demonstrations | None = None
     """The default is scripted demonstrations in the bundled training apps."""
     platform: Platform | None = None
-    """The default is the one for that kind of app: adb, simulation or replay."""
+    """The default is the one for that kind of app: adb, the web, simulation or replay."""
 
     seed_changes_prompts = True
     shows_pictures = False

@@ -282,3 +282,35 @@ def test_a_warning_before_the_screenshot_is_skipped(attach, on_phone, tmp_path):
     attach().android.faults = {"screencap": [b"[Warning] Multiple displays were found.\n" + picture.getvalue()]}
     result, _ = on_phone(Script(), "quillbox", steps=1, record=True)
     assert load_recordings(result.folder / "recordings").apps[0].screenshots
+
+
+CRASH_LOG = """FATAL EXCEPTION: main
+Process: other.app, PID: 7
+java.lang.Error: not ours
+\tat other.app.Main.run(Main.java:1)
+FATAL EXCEPTION: main
+Process: sim.quillbox, PID: {pid}
+java.lang.RuntimeException: Unable to start activity
+\tat android.app.ActivityThread.run(ActivityThread.java:9)
+Caused by: java.lang.NullPointerException: note {pid}
+\tat sim.quillbox.Editor.open(Editor.java:42)
+*** *** *** *** ***
+pid: {pid}, tid: 9, name: main  >>> sim.quillbox <<<
+signal 11 (SIGSEGV), code 1 (SEGV_MAPERR)
+      #00 pc 0001f  /data/app/{pid}/lib/libink.so
+"""
+
+
+def test_the_crash_log_and_a_jacoco_report_are_scored(attach, on_phone):
+    attach().android.faults = {"logcat -b crash -d": ["", CRASH_LOG.format(pid=11), CRASH_LOG.format(pid=12)]}
+    report = '<report><package><counter type="LINE" missed="1" covered="1"/></package>'
+    report += '<counter type="LINE" missed="30" covered="10"/></report>'
+    jacoco = [sys.executable, "-c", f"import sys; open(sys.argv[1], 'w').write({report!r})", "{report}"]
+    result, (episode,) = on_phone(Script(("tap", "New note"), ("back",)), "quillbox", steps=2, adb={"jacoco": jacoco})
+    assert [crash[:2] for crash in episode.crashes] == [
+        (1, "java.lang.NullPointerException at sim.quillbox.Editor.open(Editor.java:42)"),
+        (1, "SIGSEGV at libink.so"),
+    ]
+    assert (result.metrics["crashes/unique"], result.metrics["code_coverage/mean"]) == (2, 0.25)
+    failed, _ = on_phone(Script(), "quillbox", steps=1, adb={"jacoco": [sys.executable, "-c", "pass"]})
+    assert failed.failures == {"device": 1} and "wrote no {report}" in failed.warnings[0]

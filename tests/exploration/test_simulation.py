@@ -137,3 +137,16 @@ def test_a_mistake_in_an_app_is_named(tmp_path, activities, message):
     (tmp_path / "app.yaml").write_text(f"package: a.b\nname: App\nactivities: {activities}\n")
     with pytest.raises(InputError, match=rf"app\.yaml.*{message}"):
         load_sim_apps(tmp_path)
+
+
+def test_a_simulated_crash_is_counted_once_with_the_steps_that_led_to_it(tmp_path):
+    (tmp_path / "apps").mkdir()
+    pages = "{Home: {buttons: {Next: Scan}}, Scan: {buttons: {Start: crash}}}"
+    (tmp_path / "apps/a.yaml").write_text(f"package: a.b\nname: A\nactivities: {pages}")
+    steps = [("tap", "Next"), ("back",), ("restart",), *[("tap", "Next"), ("tap", "Start")] * 2]
+    result, (episode,) = explore(Script(*steps), load_sim_apps(tmp_path / "apps"), tmp_path, steps=8)
+    (crash,) = episode.crashes
+    assert (crash.signature, list(episode.steps_to(crash))) == ("A crash in Scan", [3, 4, 5])
+    assert [step.outcome for step in episode.steps].count("crashed") == 2
+    figures = [result.metrics[key] for key in ("crashes/unique", "states/distinct", "states/transitions")]
+    assert figures == [1, 2, 2] and "code_coverage" not in result.scores

@@ -52,6 +52,8 @@ def test_a_url_without_pages_is_crawled_and_one_that_is_down_is_told(bench, outs
     said = bench(f"method=random_widget dataset=web dataset.url={outsider.url} steps=12").err
     assert "3 pages" in said and result()["metrics"]["activity_coverage/mean"] == 1
     assert bench(f"data pages {outsider.url}").out == "pages:\n- /\n- /about\n- /items/<id>\n"
+    bench(f"method=monkey dataset=web dataset.url={outsider.url} dataset.pages=[/,/about] steps=2 output=listed")
+    assert "1 verified" in bench("publish listed").out
     outsider.shutdown(), outsider.server_close()
     assert "Is the app running" in bench(f"method=monkey dataset=web dataset.url={outsider.url}/x", code=2).err
 
