@@ -16,12 +16,14 @@ PINNED = json.loads((RELEASED / "run_ids.json").read_text())
 CATALOGUE = Catalogue()
 CORRECTED = ("monkey_original", "omniparser")
 """The first release got these wrong: a seed that meant the clock, and a lost output layer. Its runs are not resumed."""
+RELEASED_SETTINGS = dict.fromkeys(("droidbot", "droidbot_bfs"), ("method.shuffle=false",))
+"""Where a default has changed, the settings that give the released method."""
 
 
 @pytest.mark.parametrize("name", [name for name in PINNED if name not in CORRECTED])
 def test_a_stored_run_of_each_bundled_method_is_found(name, tmp_path, monkeypatch):
     monkeypatch.setattr("baselines.detection.ocr.metadata.version", lambda package: "3.10.0")
-    config = Composer(CATALOGUE).job([f"method={name}", f"output={tmp_path}"])
+    config = Composer(CATALOGUE).job([f"method={name}", f"output={tmp_path}", *RELEASED_SETTINGS.get(name, ())])
     assert digest(first_release_identity(*method_from(config["method"], Builder())))[:16] == PINNED[name]["method"]
     if run := PINNED[name]["run"]:
         stored = json.loads(next(RELEASED.glob("stored/runs/*/result.json")).read_text())
