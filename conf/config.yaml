@@ -25,3 +25,5 @@ labels: semantic  # or interactable: train on one class
 weights: null  # a file of trained weights, which skips training
 train_dataset: same  # or a data set's name, with its own keys: train_dataset=rico train_dataset.root=DIR
 train_on_test_apps: false  # true keeps the test set's apps in train_dataset, as the MUD paper does
+
+detector: orienter  # the method that guides xr_guided, with its own keys: detector=yolov8 detector.cutoff=0.3

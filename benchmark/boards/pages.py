@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from benchmark.tasks.detection_task import PREDICTIONS, reasoning
 from benchmark.tasks.exploration_task import entry_episodes
 from benchmark.tasks.retrieval_task import entry_neighbours
 from benchmark.tasks.task import MissingData
+from benchmark.tasks.xr_testing_task import entry_xr_episodes
 from benchmark.types import Predictions
 
 PRIVATE = "The images and truth are not shown, since the data set's terms do not allow it."
@@ -80,6 +81,10 @@ VIEWS = {
     "paths": View(
         lambda task, run, *_: Shown({"paths": scenes.paths(task.stored_work(run))}),
         lambda task, entry, *_: Shown({"paths": scenes.paths(entry_episodes(entry))}),
+    ),
+    "presses": View(
+        lambda task, run, *_: Shown({"presses": list(map(asdict, task.stored_work(run)))}),
+        lambda task, entry, *_: Shown({"presses": list(map(asdict, entry_xr_episodes(entry)))}),
     ),
     "neighbours": View(_run_neighbours, lambda task, entry, *_: Shown({"neighbours": entry_neighbours(entry)})),
     "": View(lambda *_: Shown(), lambda *_: Shown()),

@@ -21,6 +21,8 @@ FORMATS = (
     "sim_apps",
     "web",
     "web_apps",
+    "webxr",
+    "webxr_live",
     "xr_mini",
     "yolo",
 )

@@ -19,6 +19,7 @@ COMPANIONS = {
     "coco": ["AP50", "AP75"],
     "ige_coverage": ["random", "gain", "guided_interactions", "random_interactions"],
     "retrieval": ["ndcg_at_10"],
+    "live_coverage": ["area", "effective_presses", "crashes_unique", "simulated"],
     "activity_coverage": [
         *("median", "mean", "area", "multilingual_median", "invalid_actions", "steps"),
         *("ceiling", "share_of_ceiling", "unrecorded_actions"),
@@ -185,5 +186,5 @@ def _settings(row: Row) -> list[str]:
         words = shlex.split(str(row.result.provenance.get("command", "")))
     except ValueError:
         return []
-    tells = ("method.", "lmm.", "grounder.", "schedule", "labels", "train_dataset=", "weights")
+    tells = ("method.", "detector.", "lmm.", "grounder.", "schedule", "labels", "train_dataset=", "weights")
     return [word for word in words if word.lstrip("+").startswith(tells) and not NO_PART_IN_SCORES.search(word)]

@@ -1,10 +1,11 @@
-"""`bench data`: inspect, convert, fetch and pages."""
+"""`bench data`: inspect, convert, fetch, pages and capture."""
 
 import argparse
 import sys
 from pathlib import Path
 from typing import Any
 
+from benchmark.cli.capture import add_capture_command
 from benchmark.cli.printing import print_json, say, warn
 from benchmark.cli.web_data import add_web_commands
 from benchmark.data import AppSet, Dataset, contact_sheet, load_apks, load_recordings, make_split, summarise, write_ige
@@ -38,7 +39,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="bench data", description="Check a data set, rewrite it, or fetch it.")
+    parser = argparse.ArgumentParser(prog="bench data", description="Check, rewrite, fetch or capture a data set.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     inspect = commands.add_parser("inspect", help="count a data set's apps, images and boxes, and list what is skipped")
     convert = commands.add_parser("convert", help="write a data set in the IGE layout")
@@ -60,6 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     convert.add_argument("--seed", type=int, default=0, help="the seed of those splits (default 0)")
     add_web_commands(commands)
+    add_capture_command(commands)
     return parser
 
 

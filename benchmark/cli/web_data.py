@@ -7,18 +7,19 @@ from typing import Any
 import yaml
 
 from benchmark.cli.printing import say
-from benchmark.data import WebApp, load_web, load_web_apps
+from benchmark.data import WebApp, load_web, load_web_apps, load_webxr, load_webxr_live
 from benchmark.devices import WebPlatform
 from benchmark.devices.web.crawling import find_pages
 from benchmark.devices.web.fetching import Installation
 from benchmark.errors import InputError
+from benchmark.tasks.capturing import fetch_webxr
 from benchmark.tasks.progress import track
 
 
 def add_web_commands(commands: Any) -> None:
     fetch = commands.add_parser("fetch", help="install pinned apps into the cache, through your own pip and npm")
     fetch.set_defaults(run=_fetch)
-    fetch.add_argument("dataset", choices=["web_apps"])
+    fetch.add_argument("dataset", choices=["web_apps", "webxr"])
     fetch.add_argument("--only", action="append", default=[], metavar="APP", help="this app alone; may be repeated")
     fetch.add_argument("--from", dest="offline", type=Path, metavar="DIR", help="a folder of the packages' files")
     pages = commands.add_parser("pages", help="follow a web app's links, and print its pages for its YAML file")
@@ -32,6 +33,12 @@ def _fetch(options: argparse.Namespace) -> None:
     offline = options.offline and options.offline.expanduser().absolute()
     if offline and not offline.is_dir():
         raise InputError(f"--from: {offline} is not a folder. Give one that holds the packages' files.")
+    if options.dataset == "webxr":
+        pages = load_webxr_live(only=options.only).pages
+        dataset = load_webxr()
+        fetch_webxr(dataset, pages, offline)
+        say(f"{len(pages)} pages in {dataset.folder}")
+        return
     apps = [app for app in load_web_apps(only=options.only).apps if isinstance(app, WebApp)]
     installations = list(map(Installation, apps))
     for installation in () if offline else installations:

@@ -20,6 +20,8 @@ from benchmark.data.splits import make_split
 from benchmark.data.store_pages import read_store_pages
 from benchmark.data.views import ELEMENT_CLASSES, View
 from benchmark.data.web_apps import WebApp, load_web, load_web_apps
+from benchmark.data.xr_apps import XrAppSet, load_webxr_live
+from benchmark.data.xr_truth import load_webxr
 from benchmark.data.yolo import load_yolo
 
 __all__ = [
@@ -35,6 +37,7 @@ __all__ = [
     "Skipped",
     "View",
     "WebApp",
+    "XrAppSet",
     "contact_sheet",
     "draw_boxes",
     "load_apks",
@@ -48,6 +51,8 @@ __all__ = [
     "load_sim_apps",
     "load_web",
     "load_web_apps",
+    "load_webxr",
+    "load_webxr_live",
     "load_xr_mini",
     "load_yolo",
     "make_split",

@@ -75,8 +75,10 @@ def _thumbnail(dataset: Dataset, index: int, cell: tuple[int, int]) -> Image.Ima
     small = image.resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
     rows = truth.image == index
     labels = [
-        truth.categories[category] + ("" if interactable else " (scenery)")
-        for category, interactable in zip(truth.category[rows], truth.interactable[rows], strict=True)
+        truth.categories[category] + (" (ignored)" if crowd else "" if interactable else " (scenery)")
+        for category, interactable, crowd in zip(
+            truth.category[rows], truth.interactable[rows], truth.crowd[rows], strict=True
+        )
     ]
     return draw_boxes(small, (truth.box[rows] * scale).tolist(), labels)
 

@@ -23,8 +23,8 @@ SLOW_APPS = ("gentelella", "trac")
 """A step in these takes twice the CPU of one in the others, so they are explored only when they are named."""
 PAGE_SUFFIXES = (".html", ".htm")
 _SOURCE_SUFFIXES = (*PAGE_SUFFIXES, ".py", ".js", ".mjs", ".css", ".jinja", ".j2", ".ts", ".php", ".rb")
-_MARKS_OF_OTHER_FOLDERS = ("pyvenv.cfg", "conda-meta", "result.json", "verified.json")
-"""Those of an environment, a run and a leaderboard, which may lie in an app's folder and are no part of it."""
+_MARKS_OF_OTHER_FOLDERS = ("pyvenv.cfg", "conda-meta", "result.json", "verified.json", ".capture")
+"""Those of an environment, a run, a leaderboard and a capture, which are no part of the app that holds them."""
 _REMEDY = "Give dataset.root=FOLDER (with index.html), dataset.root=APP.yaml, or dataset.url=URL."
 
 
@@ -91,7 +91,7 @@ def load_web(
         raise InputError(f"{root} holds neither index.html nor an app's YAML file. {_REMEDY}")
     apps = []
     for stem, file, home in found:
-        file = _with_checked_url(file, allow_remote) if file.url else file
+        file = with_checked_url(file, allow_remote) if file.url else file
         if file.folder and home and not file.package and not (home / file.folder).is_dir():
             raise InputError(f"{home / file.folder} is not a folder. Correct `folder` in {stem}.yaml.")
         listed = [str(page) for page in pages] or file.pages
@@ -118,7 +118,7 @@ def app_files(folder: Path) -> Iterator[str]:
         yield from (Path(parent, name).relative_to(folder).as_posix() for name in sorted(names) if not is_litter(name))
 
 
-def _with_checked_url(file: WebAppFile, allow_remote: bool) -> WebAppFile:
+def with_checked_url(file: WebAppFile, allow_remote: bool) -> WebAppFile:
     """The file with its URL's origin as `url`, and the rest as `start`."""
     try:
         url = urlsplit(file.url)
@@ -132,7 +132,7 @@ def _with_checked_url(file: WebAppFile, allow_remote: bool) -> WebAppFile:
     if not (allow_remote or is_loopback(url.hostname or "")):
         raise InputError(
             f"{url.hostname} is not this machine, and an explorer presses whatever it finds, Delete too. "
-            "If the app is yours to wreck, add dataset.allow_remote=true."
+            "If the app is yours to wreck, add dataset.allow_remote=true (or --allow-remote)."
         )
     rest = url._replace(scheme="", netloc="", path=url.path or "/").geturl()
     origin = f"{url.scheme}://{url.netloc.lower()}".removesuffix({"http": ":80", "https": ":443"}[url.scheme])

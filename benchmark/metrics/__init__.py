@@ -2,6 +2,7 @@
 
 from benchmark.figures import Figure
 from benchmark.metrics.activity_coverage import ActivityCoverage
+from benchmark.metrics.app_mean import AppMean
 from benchmark.metrics.breakdown import ErrorBreakdown, ErrorKinds, error_kinds
 from benchmark.metrics.case import Case
 from benchmark.metrics.coco import Coco, ElementAP, coco_ap
@@ -11,6 +12,7 @@ from benchmark.metrics.coverage import IgeCoverage, Progress, expected_coverage,
 from benchmark.metrics.episodes import CodeCoverage, Crashes, States
 from benchmark.metrics.interactables import Interactability, Semantics, best_cutoff
 from benchmark.metrics.labels import LabelMatches, match_labels
+from benchmark.metrics.live_coverage import LiveCoverage
 from benchmark.metrics.matching import iou
 from benchmark.metrics.retrieval import Query, Retrieval
 from benchmark.metrics.scores import Measurement, Metric, Scores, mean_over_apps
@@ -18,12 +20,16 @@ from benchmark.metrics.scores import Measurement, Metric, Scores, mean_over_apps
 OWN_METRICS: dict[str, type] = {
     metric.name: metric
     for metric in (Coco, ElementAP, Interactability, Semantics, ContextSensitivity, IgeCoverage, ErrorBreakdown)
-} | {metric.name: metric for metric in (ActivityCoverage, States, Crashes, CodeCoverage, Retrieval)}
+} | {
+    metric.name: metric
+    for metric in (ActivityCoverage, States, Crashes, CodeCoverage, Retrieval, AppMean, LiveCoverage)
+}
 """By name, so that a stored score can be worked out again without running anything that its file names."""
 
 __all__ = [
     "OWN_METRICS",
     "ActivityCoverage",
+    "AppMean",
     "Case",
     "Coco",
     "CodeCoverage",
@@ -37,6 +43,7 @@ __all__ = [
     "IgeCoverage",
     "Interactability",
     "LabelMatches",
+    "LiveCoverage",
     "Measurement",
     "Metric",
     "Progress",

@@ -76,7 +76,7 @@ class Builder:
         target = _locate(str(node["_target_"]), key)
         given = {
             # A method's `lmm: ${lmm}` is set by the user as `lmm`.
-            name: self.build(part, name if name in ("lmm", "grounder", "embedder") else f"{key}.{name}")
+            name: self.build(part, name if name in ("lmm", "grounder", "embedder", "detector") else f"{key}.{name}")
             for name, part in node.items()
             if name != "_target_"
         }

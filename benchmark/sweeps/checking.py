@@ -6,17 +6,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from benchmark.data import WebApp
+from benchmark.data.xr_apps import XrPage
 from benchmark.devices import WebPlatform
 from benchmark.devices.adb_server import AdbServer, Link
 from benchmark.devices.device import DeviceFault
 from benchmark.devices.faults import as_equipment, entered
 from benchmark.devices.web.fetching import Installation
+from benchmark.devices.webxr.headset import wearing
 from benchmark.errors import InputError, StopRun
 from benchmark.files import digest
 from benchmark.models import HostedChat, LmmGrounder, ModelClient
 from benchmark.models.probes import Finding, probe
 from benchmark.sweeps.planning import Sweep
-from benchmark.tasks import DetectionJob, ExplorationJob, Job
+from benchmark.tasks import DetectionJob, ExplorationJob, Job, XrTestingJob
+from benchmark.tasks.capturing import check_webxr, missing_frames
 
 
 class Checked(NamedTuple):
@@ -60,6 +63,21 @@ def _findings(jobs: list[Job]) -> Iterator[Checked]:
                 if (name := digest([app.digest, job.equipment.chromium])) not in tried and isinstance(app, WebApp):
                     tried.add(name)
                     yield from _web_app(job.equipment, app)
+        if isinstance(job, XrTestingJob) or (isinstance(job, DetectionJob) and missing_frames(job.test)):
+            page = job.test[0] if isinstance(job, XrTestingJob) else missing_frames(job.test)[0]
+            if page.digest not in tried:
+                tried.add(page.digest)
+                yield _xr_page(page, getattr(job, "chromium", None))
+
+
+def _xr_page(page: XrPage, chromium: str | None) -> Checked:
+    try:
+        check_webxr(chromium)
+        with wearing(page, 0, chromium) as headset:
+            shown = f"Chromium {headset.browser.version} enters its immersive session"
+        return Checked(f"page {page.id}", Finding("browser", "ok", shown))
+    except (InputError, StopRun, DeviceFault) as error:
+        return Checked(f"page {page.id}", Finding("browser", "wrong", str(error)))
 
 
 def _web_app(platform: WebPlatform, app: WebApp) -> Iterator[Checked]:

@@ -24,6 +24,8 @@ from benchmark.sweeps.quick_composition import QuickComposer
 from benchmark.tasks.progress import preparing
 
 _MISTAKES = (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError)
+SECOND_CHOICES = {"train_dataset": "dataset", "detector": "method"}
+"""Keys that choose from a group under another name, which Hydra's `_global_` files can't express."""
 
 
 @dataclass
@@ -75,17 +77,19 @@ class Composer:
         return configs
 
     def job(self, overrides: list[str]) -> JobConfig:
-        # A second data set is the same group under another name, which Hydra's `_global_` files can't express.
-        training = [override for override in overrides if key_of(override).partition(".")[0] == "train_dataset"]
-        own = [override for override in overrides if override not in training or key_of(override) == "train_dataset"]
-        tree, choices = self._compose(own)
-        if (name := tree.train_dataset) not in ("same", None):
-            keys = [override.replace("train_dataset", "dataset", 1) for override in training if override not in own]
-            try:
-                tree.train_dataset = self._compose([f"dataset={name}", *keys])[0].dataset
-            except InputError as error:
-                raise InputError(re.sub(r"\bdataset\b", "train_dataset", str(error))) from None
-            choices["train_dataset"] = name
+        parts = {name: [one for one in overrides if key_of(one).startswith(f"{name}.")] for name in SECOND_CHOICES}
+        tree, choices = self._compose([one for one in overrides if not any(one in keys for keys in parts.values())])
+        wanted = {
+            "train_dataset": tree.train_dataset not in ("same", None),
+            "detector": "${detector}" in str(OmegaConf.to_container(tree.method)) if "method" in tree else False,
+        }
+        for key, group in SECOND_CHOICES.items():
+            if wanted[key]:
+                choices[key], keys = tree[key], [override.replace(key, group, 1) for override in parts[key]]
+                try:
+                    tree[key] = self._compose([f"{group}={choices[key]}", *keys])[0][group]
+                except InputError as error:
+                    raise InputError(re.sub(rf"\b{group}\b", key, str(error))) from None
         return JobConfig(overrides, choices, tree)
 
     def _compose(self, overrides: Sequence[str]) -> tuple[DictConfig, dict[str, Any]]:

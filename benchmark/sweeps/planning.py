@@ -15,6 +15,7 @@ from benchmark.sweeps.keywords import Choice
 from benchmark.sweeps.overrides import command_line
 from benchmark.sweeps.retrieval import retrieval_job
 from benchmark.sweeps.user_tasks import build_task
+from benchmark.sweeps.xr_testing import xr_testing_job
 from benchmark.tasks import OWN_TASKS, Job, find_task
 from benchmark.tasks.progress import preparing
 
@@ -22,6 +23,7 @@ TASKS: dict[str, Callable[[JobConfig, Builder, dict[str, Any]], Job]] = {
     "detection": detection_job,
     "exploration": exploration_job,
     "retrieval": retrieval_job,
+    "xr_testing": xr_testing_job,
 }
 """Each makes its task's job, given the arguments that every `Job` takes."""
 

@@ -10,6 +10,7 @@ from benchmark.tasks.retrieval import RetrievalJob, stored_queries
 from benchmark.tasks.scoring import Scorer, stored_case
 from benchmark.tasks.task import Claim, Files, Summary, Task, find_task
 from benchmark.tasks.training import TrainingData
+from benchmark.tasks.xr_testing import XrTestingJob
 
 __all__ = [
     "OWN_TASKS",
@@ -24,6 +25,7 @@ __all__ = [
     "Summary",
     "Task",
     "TrainingData",
+    "XrTestingJob",
     "compare_runs",
     "find_task",
     "stored_case",

@@ -15,6 +15,7 @@ from benchmark.metrics.case import truth_rows
 from benchmark.metrics.mismatches import explain_low_score
 from benchmark.runs import Result, Sample
 from benchmark.runs.coco_files import coco_results, coco_truth
+from benchmark.tasks.capturing import check_webxr, fetch_webxr, missing_frames
 from benchmark.tasks.job import Job
 from benchmark.tasks.prediction import Predictor, sample_inputs
 from benchmark.tasks.scoring import Scorer
@@ -92,6 +93,11 @@ class DetectionJob(Job):
         }
         return {name: Predictor(self.method, part, self.seed, log) for name, (part, log) in parts.items() if part}
 
+    @property
+    def _parts(self) -> list[Dataset]:
+        trained_on = (self.training.train, self.training.val) if self.training else ()
+        return [part for part in (self.test, self.validation, *trained_on) if part]
+
     def inputs(self) -> list[str]:
         return [key for predictor in self._predictors.values() for key in predictor.inputs]
 
@@ -102,6 +108,8 @@ class DetectionJob(Job):
 
     def check(self) -> None:
         super().check()
+        if self.pending() and any(map(missing_frames, self._parts)):
+            check_webxr()
         if self.pending() and self.test.labelled and self.scorer.embedder and self.scorer.matching:
             self.scorer.embedder.check()
 
@@ -131,6 +139,8 @@ class DetectionJob(Job):
         return self.dataset.subset(whole).fingerprint()[:16] if len(self.test) < len(whole) else ""
 
     def work(self) -> None:
+        for part in self._parts:
+            fetch_webxr(part)
         if self.training:
             earlier = [self._first_release_id, self.seed] if self._keeps_old_weights else None
             self.training.fit(self.method, [self.method_id, self.seed], earlier)

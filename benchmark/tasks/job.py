@@ -206,7 +206,7 @@ class Job(ABC):
         for name, metric in metrics.items():
             keep_scores(self.folder, result, name, metric, settings_of(metric), work, content)
 
-    def _note_reader(self, data: Dataset | AppSet, **budget: Any) -> None:
+    def _note_reader(self, data: object, **budget: Any) -> None:
         """A job that no config made stores what a verifier needs to find its data."""
         if not self.config and (reader := reader_config(data)):
             self.config = {"dataset": reader, **budget}

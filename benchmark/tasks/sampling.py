@@ -17,6 +17,7 @@ from benchmark.types import Context
 
 log = logging.getLogger(__name__)
 R = TypeVar("R", bound=Record)
+T = TypeVar("T")
 
 NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS}
 """These are the disk's fault, and must not count against a method."""
@@ -40,7 +41,7 @@ class SampleLoop(ABC, Generic[R]):
         stored = self.samples.read()
         # This drops a torn last line, which the next one would otherwise be glued to.
         self.samples.rewrite(stored.values())
-        finished = _in_threads(self._sample, pending, self.threads)
+        finished = in_threads(self._sample, pending, self.threads)
         for sample in track(finished, title, len(self.inputs) - len(pending), len(self.inputs)):
             self.samples.append(sample)
             stored[sample.input] = sample
@@ -78,7 +79,7 @@ def attempt(sample: Record, context: Context, name: str) -> Iterator[None]:
         sample.usage.add(usage)
 
 
-def _in_threads(work: Callable[[int], R], indices: Sequence[int], threads: int) -> Iterator[R]:
+def in_threads(work: Callable[[int], T], indices: Sequence[int], threads: int) -> Iterator[T]:
     """Results as they end. After an error, the samples that have started are finished before it is raised.
 
     The threads are daemons, unlike an executor's, so Ctrl-C does not wait for them.
@@ -87,7 +88,7 @@ def _in_threads(work: Callable[[int], R], indices: Sequence[int], threads: int) 
         yield from map(work, indices)
         return
     todo, stop = iter(indices), threading.Event()
-    results: queue.SimpleQueue[R | BaseException | None] = queue.SimpleQueue()
+    results: queue.SimpleQueue[T | BaseException | None] = queue.SimpleQueue()
 
     def serve() -> None:
         while not stop.is_set() and (index := next(todo, None)) is not None:

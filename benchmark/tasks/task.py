@@ -58,7 +58,7 @@ class Task(Protocol):
 
     name: str
     view: str = ""
-    """How a run's page shows the work: `scenes`, `paths`, `neighbours`, or not at all."""
+    """How a run's page shows the work: `scenes`, `paths`, `presses`, `neighbours`, or not at all."""
 
     def make_job(self, dataset: Any, metrics: Mapping[str, Any], limit: int | None, **common: Any) -> Job:
         """The job for a config. `common` are the arguments that every `Job` takes."""

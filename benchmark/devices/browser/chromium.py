@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import asyncio
+import base64
 import os
 import shutil
 import socket
 import threading
-from collections.abc import Coroutine, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
-from benchmark.errors import InputError
+from benchmark.errors import InputError, StopRun
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext
@@ -34,6 +35,7 @@ FLAGS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
+SOFTWARE_WEBGL = ("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
 
 
 def find_chromium(given: str | None = None) -> str:
@@ -52,12 +54,21 @@ class Chromium:
     context: BrowserContext
     version: str
 
-    def __init__(self, origin: str, forbidden: Sequence[str]) -> None:
-        self.origin, self.forbidden = origin, forbidden
+    def __init__(self, origin: str, forbidden: Sequence[str], webxr: bool = False) -> None:
+        self.origin, self.forbidden, self.webxr = origin, forbidden, webxr
+        self.replacements: Callable[[str], tuple[bytes, str] | None] | None = None
+        """With `webxr`, this is asked for each URL's content and type before the network is."""
+        self._fault: Exception | None = None
         self.loop = asyncio.new_event_loop()
 
     def run(self, work: Coroutine[Any, Any, T], seconds: float = 120) -> T:
         return asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, seconds), self.loop).result()
+
+    def raise_fault(self) -> None:
+        """Raise what kept a replacement from being read. The page itself only saw a failed request."""
+        fault, self._fault = self._fault, None
+        if fault:
+            raise fault
 
     def allows(self, url: str) -> bool:
         """Whether the URL is the app's, and not forbidden. A pattern is matched to the path, and with the query too."""
@@ -81,7 +92,7 @@ class Chromium:
         self._playwright = await async_playwright().start()
         self._browser = await self._playwright.chromium.launch(
             executable_path=program,
-            args=[*FLAGS, *confinement],
+            args=[*FLAGS, *(SOFTWARE_WEBGL if self.webxr else ()), *confinement],
             chromium_sandbox=False,
             env={name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")},
         )
@@ -89,7 +100,8 @@ class Chromium:
         self._session = await self._browser.new_browser_cdp_session()
         self._session.on("Fetch.requestPaused", self._judge)
         kinds = ["Document", "XHR", "Fetch", "Ping"] if self.forbidden else ["Document"]
-        await self._session.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in kinds]})
+        patterns = [{"urlPattern": "*"}] if self.webxr else [{"resourceType": kind} for kind in kinds]
+        await self._session.send("Fetch.enable", {"patterns": patterns})
         self.context = await self._browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             accept_downloads=False,
@@ -113,18 +125,33 @@ class Chromium:
 
         request = {"requestId": paused["requestId"]}
         with suppress(Error):
-            if self.allows(paused["request"]["url"]):
+            if replaced := await self._replacement(paused["request"]["url"]):
+                await self._session.send("Fetch.fulfillRequest", request | replaced)
+            elif self.allows(paused["request"]["url"]):
                 await self._session.send("Fetch.continueRequest", request)
             elif paused["resourceType"] == "Document":
                 await self._session.send("Fetch.fulfillRequest", request | {"responseCode": 204, "body": ""})
             else:
                 await self._session.send("Fetch.failRequest", request | {"errorReason": "BlockedByClient"})
 
+    async def _replacement(self, url: str) -> dict[str, Any] | None:
+        try:
+            found = self.replacements and await asyncio.to_thread(self.replacements, url)
+        except (InputError, StopRun, OSError) as fault:
+            self._fault = fault
+            return None
+        if not found:
+            return None
+        headers = [{"name": "Content-Type", "value": found[1]}, {"name": "Access-Control-Allow-Origin", "value": "*"}]
+        return {"responseCode": 200, "responseHeaders": headers, "body": base64.b64encode(found[0]).decode()}
+
 
 @contextmanager
-def launched(program: str, origin: str, size: tuple[int, int], forbidden: Sequence[str] = ()) -> Iterator[Chromium]:
+def launched(
+    program: str, origin: str, size: tuple[int, int], forbidden: Sequence[str] = (), webxr: bool = False
+) -> Iterator[Chromium]:
     """A browser with an empty profile. It ends with the block, or with this process."""
-    browser = Chromium(origin, forbidden)
+    browser = Chromium(origin, forbidden, webxr)
     thread = threading.Thread(target=browser.loop.run_forever, daemon=True)
     thread.start()
     # A port that is bound but does not listen refuses every connection, and no other program can take it.

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 import venv
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,8 +12,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from benchmark.data import WebApp
-from benchmark.data.web_app_file import Package
-from benchmark.errors import InputError, StopRun
+from benchmark.devices.browser.npm import npm_package, require_hash, require_npm
+from benchmark.errors import StopRun
 from benchmark.files import cache_root, digest, file_digest
 
 log = logging.getLogger(__name__)
@@ -38,8 +37,8 @@ class Installation:
         return (self.folder / "done").exists()
 
     def check(self) -> None:
-        if self.package.npm and not (self.is_done or shutil.which("npm")):
-            raise InputError(f"{self.app.package} is fetched with npm, which is not installed. Install Node.js.")
+        if self.package.npm and not self.is_done:
+            require_npm(self.app.package)
 
     def fetch(self, offline: Path | None = None) -> None:
         """Do what is missing. `offline` is a folder of the packages' files, which takes the registry's place."""
@@ -58,7 +57,7 @@ class Installation:
                 seeding = f"import sys; sys.path.insert(0, sys.argv[1]); import {self.module}; {self.module}.seed()"
                 self._run([self.python, "-c", seeding, self.home], self.state)
             else:
-                self._from_npm(downloads, offline)
+                shutil.copytree(npm_package(self.package.npm, self.package.sha256, offline), self.state)
             shutil.rmtree(downloads)
             (self.folder / "done").touch()
 
@@ -67,20 +66,8 @@ class Installation:
         pip = [sys.executable, "-m", "pip", "--python", str(self.python), "--disable-pip-version-check"]
         source = ["--no-index", "--find-links", str(offline)] if offline else []
         self._run([*pip, "download", "--no-deps", *source, self.package.pip], downloads)
-        self._run([*pip, "install", *source, _checked_file(downloads, self.package), *self.package.requires], downloads)
-
-    def _from_npm(self, downloads: Path, offline: Path | None) -> None:
-        if offline:
-            name = f"{self.package.npm.lstrip('@').replace('/', '-').replace('@', '-')}.tgz"
-            if not (offline / name).is_file():
-                raise InputError(f"--from: {offline} has no {name}. Make it with `npm pack {self.package.npm}`.")
-            shutil.copy(offline / name, downloads)
-        else:
-            self.check()
-            self._run([shutil.which("npm") or "npm", "pack", "--ignore-scripts", self.package.npm], downloads)
-        with tarfile.open(_checked_file(downloads, self.package)) as archive:
-            archive.extractall(self.folder, filter="data")
-        (self.folder / "package").rename(self.state)
+        file = require_hash(next(downloads.iterdir()), self.package.sha256)
+        self._run([*pip, "install", *source, file, *self.package.requires], downloads)
 
     def _run(self, command: Sequence[str | Path], folder: Path) -> None:
         transcript = self.folder / "install.log"
@@ -93,10 +80,3 @@ class Installation:
         if status:
             last = (transcript.read_text(errors="replace").strip().splitlines() or ["no message"])[-1][:200]
             raise StopRun(f"{self.app.package} could not be installed ({last}). See {transcript}.")
-
-
-def _checked_file(downloads: Path, package: Package) -> Path:
-    (file,) = downloads.iterdir()
-    if (found := file_digest(file)) != package.sha256:
-        raise StopRun(f"{file.name} has the SHA-256 {found}, and not the pinned one. Check your registry's settings.")
-    return file

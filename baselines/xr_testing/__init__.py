@@ -1,0 +1,1 @@
+"""Testers of live XR apps."""

@@ -1,0 +1,22 @@
+# The SHA-256 of each package's archive, as `npm pack` gives it.
+"@c-frame/aframe-physics-system@4.2.3": fc872d2fb89fd99179e77c934053e2efe93b00b122081b037777b778a1d87a41
+"@editvr/aframe-dialog-popup-component@1.7.3": 9d9213bb0b04c065215a50cfc430b5f1845e8980fbb6cbe9661c05c5e1166775
+"@fontsource/roboto@5.3.0": 77620f437249772e381698224ea1bddd01c985ecd60267a63ddc96b9eb9348f7
+"aframe-blink-controls@0.4.3": f64bb459ddfea0472b72b2b7b701448cb44e2084215b93460ba55af6db088dfc
+"aframe-environment-component@1.5.0": 27bd354b42a7e524595c7e432559a8ed89e7d7eb82871db1edc2395b22876f50
+"aframe-environment-component@2.0.0": 1c3bf19c2853bd6f611537562e372f72c08697cb6ca4aee185dc8e720632de8b
+"aframe-event-set-component@5.1.0": e36e87dce0dd6bab3eb2c3de15ce502ff251372d38b9d58d62b126fd0970a67b
+"aframe-extras@7.7.0": 56a5d54dac4c6b990ac3469d5077c2b9d3037d50575d9ab4154acc11dfce5424
+"aframe-forcegraph-component@3.3.0": 33623ff425bd728df99a99c91f4b09758624448ab86a30bd54eaea8e6d185d6c
+"aframe-gui@0.5.1": 86bffb55b46216aba110527042e3f0ba8360e98604fe600649cd5028b39867a5
+"aframe-htmlembed-component@1.0.0": d0bf96f84264b4b6d9d864c0f80fe3e4ea3f2894c3fb720840a9ce0a688388ab
+"aframe-state-component@7.1.1": 8b71d0e10e6676149b9ea926c4e4c06c9f34bab557ddff2afb8882ed5e64d9ae
+"aframe-super-keyboard@2.1.0": f3991312c4d5cb120c5f888094fe2b2155bb811239c66aa1e09ff7ebf8edf676
+"aframe@1.0.4": 1089b138c4816664ca8a2dc40fdc87d708ba01f140dab95a567308cf6db314c1
+"aframe@1.4.1": 0ddf054c3fa0987df010f60b2a0efb2de4f5b300c885113ddcdb50202de249f7
+"aframe@1.7.1": bec46b94c864a36043ebaafd04d0a342d42b75d08d9be89a1426245c78b8fbab
+"iwer@2.5.0": e7eb4efa736c0b52c6917a6ed093f3a287fd7eb59a6d371f6ce857d602f59263
+"super-hands@3.0.6": 8184421c799f701bccc47eb641d470b9a8803952c26d3b4e0f2ce6eb0bc2bc3b
+"three-mesh-ui@6.5.4": a31937b0b1578b4a8a0f291f1348d1c22fa2231305500d37ce1bb82e8d8e4dd5
+"three@0.149.0": ab8b7c131f6ce72e05081dff4882046584e4a4ce5ad864f9f2a0e3146cc3997c
+"dat.gui@0.7.9": 9f90ad2c0fef8d855553a52dc2c244c4dc35d392238711a0eadd4b46d0d4542b

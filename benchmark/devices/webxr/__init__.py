@@ -1,0 +1,1 @@
+"""WebXR apps in Chromium, with an emulated headset."""

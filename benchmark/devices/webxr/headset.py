@@ -1,0 +1,155 @@
+"""A WebXR page, seen and used through the emulated headset."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from benchmark.data import WebApp
+from benchmark.data.web_app_file import WebAppFile
+from benchmark.data.xr_apps import XrPage
+from benchmark.devices.browser.chromium import Chromium, find_chromium, launched
+from benchmark.devices.device import DeviceFault
+from benchmark.devices.web.server import serving
+from benchmark.devices.webxr.replacements import HEADSET, Replacements, package
+from benchmark.xr import FIELD_OF_VIEW, FRAME_SIZE, Pose
+
+WEBXR_VERSION = 1
+"""Raise this when a change here, or in the scripts beside this file, changes frames, labels or episodes."""
+SECONDS = 180
+"""The longest that a page may take to load, or to answer."""
+
+
+@dataclass
+class Element:
+    """An object as one frame shows it."""
+
+    name: str
+    """Its place in the page or the scene."""
+    kind: str
+    box: tuple[int, int, int, int]
+    pixels: int
+    points: list[tuple[float, float]]
+    """Pixels that lie well inside it."""
+    place: tuple[float, float, float]
+    """Its middle, in the room."""
+
+
+@dataclass
+class Reaction:
+    """What followed one use of an input. A change is `element:part`, `page:…`, `sound` or `request`."""
+
+    changes: list[str]
+    hovered: list[str]
+    """What changed on pointing alone."""
+    struck: str | None
+    """The element that the app's own ray cast met first, if it cast one."""
+    unreached: bool
+    """Whether the element listens for a press, and none arrived."""
+    errors: list[str]
+
+
+class Headset:
+    def __init__(self, page: XrPage, browser: Chromium, seed: int) -> None:
+        self.page, self.browser = page, browser
+        self.home = Pose(page.file.stand)
+        self.is_fresh = False
+        """Whether nothing has been done since the page was loaded."""
+        self.errors_at_start: list[str] = []
+        settings = {"seed": seed % 2**31, "fov": FIELD_OF_VIEW, "home": asdict(self.home), "settle": page.file.settle}
+        settings["kinds"] = list(page.file.kinds.items())
+        script = f"if (window === top) {{ {_emulator()}\n;(() => {{ const SETTINGS = {json.dumps(settings)};\n"
+        self._tab = self._run(browser.context.new_page())
+        self._run(self._tab.add_init_script(f"{script}{_scripts()} }})() }}"))
+        self._url = browser.origin + page.file.path
+        browser.replacements = Replacements(page, browser.origin, self._html())
+
+    def load(self) -> None:
+        """Start the app anew, and enter its session."""
+        if self.is_fresh:
+            return
+        if self._tab.url.startswith("http"):
+            self._run(self._tab.evaluate("localStorage.clear(), sessionStorage.clear()"))
+            if "#" in self._url + self._tab.url:
+                self._run(self._tab.goto("about:blank"))
+        answer = self._run(self._tab.goto(self._url, timeout=SECONDS * 1000))
+        if not (answer and answer.ok):
+            raise DeviceFault(f"{self.page.id}: {self.page.file.path} gives no page. Check the path.")
+        self.errors_at_start = self._call("enter")
+        self.is_fresh = True
+
+    def look(self, pose: Pose, picture: bool = True, elements: bool = True) -> tuple[bytes, list[Element]]:
+        """The frame from a pose as a PNG file, and the elements in it, by name."""
+        seen = self._call("look", asdict(pose), picture, elements)
+        found = sorted((Element(**one) for one in seen["elements"]), key=lambda one: one.name)
+        return base64.b64decode((seen["picture"] or "").partition(",")[2]), found
+
+    def element_at(self, pose: Pose, point: tuple[float, float]) -> str | None:
+        return self._call("elementAt", asdict(pose), point)
+
+    def use(self, way: str, pose: Pose, point: tuple[float, float], name: str | None, press: bool = True) -> Reaction:
+        """Point at a pixel with one of the `INPUTS`, and press. A grab goes to the element of that name."""
+        return Reaction(**self._call("use", way, asdict(pose), point, name, press))
+
+    def idle(self, seconds: float) -> tuple[list[str], list[str]]:
+        """What changes, and the errors that are thrown, while nobody does anything."""
+        found = self._call("idle", asdict(self.home), seconds)
+        return found["changes"], found["errors"]
+
+    def _call(self, function: str, *arguments: Any) -> Any:
+        self.is_fresh = False
+        return self._run(self._tab.evaluate(f"given => __guibench.{function}(...given)", list(arguments)))
+
+    def _html(self) -> str:
+        async def read() -> str:
+            return await (await self.browser.context.request.get(self._url, max_redirects=0)).text()
+
+        with suppress(UnicodeError):
+            return self._run(read())
+        return ""
+
+    def _run(self, work: Any) -> Any:
+        from playwright.async_api import Error
+
+        try:
+            answer = self.browser.run(work, SECONDS)
+        except (Error, TimeoutError) as error:
+            self.browser.raise_fault()
+            told = re.search("guibench: (.*)", str(error))
+            reason = told[1] if told else (str(error).splitlines() or ["it stopped answering"])[0]
+            refused = getattr(self.browser.replacements, "refused", [])
+            remedy = f"It asked for {refused[0]}; give a copy under `replace`." if refused else "See docs/webxr.md."
+            raise DeviceFault(f"{self.page.id}: {reason}. {remedy}") from None
+        self.browser.raise_fault()
+        return answer
+
+
+@contextmanager
+def wearing(page: XrPage, seed: int = 0, chromium: str | None = None) -> Iterator[Headset]:
+    """The page on its own server and in its own browser, in its immersive session."""
+    program, source = find_chromium(chromium), page.source
+    file = WebAppFile(url=source.url) if source.url else WebAppFile(folder=source.folder or ".")
+    home = package(source.package) if source.package else page.home
+    site = WebApp(page=page.app, declared=0, digest="", file=file, home=home)
+    with serving(site) as server, launched(program, server.origin, FRAME_SIZE, webxr=True) as browser:
+        headset = Headset(page, browser, seed)
+        headset.load()
+        yield headset
+
+
+@cache
+def _emulator() -> str:
+    return (package(HEADSET) / "build" / "iwer.min.js").read_text("utf-8")
+
+
+@cache
+def _scripts() -> str:
+    names = ("clock.js", "drawing.js", "scene.js", "headset.js")
+    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
