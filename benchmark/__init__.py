@@ -1,11 +1,11 @@
-"""guibench from Python: `run`, `sweep`, `results`, `score` and `compare`. They are imported when first used."""
+"""guibench from Python: runs, statistics, tables, figures and bundles. Its functions are imported when first used."""
 
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from benchmark.api import compare, results, run, score, sweep
+    from benchmark.api import bundle, compare, compare_all, figure, replay, results, run, score, sweep, table, tune
 
-__all__ = ["compare", "results", "run", "score", "sweep"]
+__all__ = ["bundle", "compare", "compare_all", "figure", "replay", "results", "run", "score", "sweep", "table", "tune"]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,18 +4,29 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from benchmark.boards import comparing
+from benchmark.boards.charts import COLUMN_INCHES
+from benchmark.boards.exporting import write_figure, write_table
+from benchmark.boards.paper_figure import Drawing
+from benchmark.boards.paper_table import Layout
+from benchmark.boards.selection import Selection
+from benchmark.boards.sources import Sources
 from benchmark.errors import InputError, StopRun
 from benchmark.metrics import Comparison
 from benchmark.runs import Result, RunFolder
+from benchmark.sweeps import tuning
+from benchmark.sweeps.bundles.replaying import Replayed, replay_bundle
+from benchmark.sweeps.bundles.writing import write_bundle
 from benchmark.sweeps.keywords import Keywords
 from benchmark.sweeps.launching import launch
+from benchmark.sweeps.outcomes import Outcome
 from benchmark.sweeps.planning import Sweep
 from benchmark.sweeps.score_files import score_files
 from benchmark.sweeps.user_tasks import known_tasks
-from benchmark.tasks import compare_runs
 
 if TYPE_CHECKING:
     import pandas
@@ -23,6 +34,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 Folders = str | Path | Sequence[str | Path]
+Runs = str | Path | Result | Iterable[str | Path | Result]
+Names = str | Sequence[str] | Mapping[str, str]
 COLUMNS = ["method", "seed", "metric", "value", "low", "high", "dataset", "split", "status", "run", "command"]
 
 
@@ -75,7 +88,7 @@ def sweep(*overrides: str | Mapping[str, Any], config_dir: Folders = (), **keys:
     return _launch(_plan(Keywords(overrides, keys, sweeping=True), config_dir))
 
 
-def results(runs: str | Path | Result | Iterable[str | Path | Result] = "runs") -> pandas.DataFrame:
+def results(runs: Runs = "runs") -> pandas.DataFrame:
     """Every figure of some runs, one to a row.
 
     Args:
@@ -150,29 +163,191 @@ def score(
     )
 
 
-def compare(
-    a: Result | str | Path, b: Result | str | Path, metric: str | Sequence[str] = (), config_dir: Folders = ()
-) -> dict[str, Comparison]:
-    """How run b differs from run a on the same samples.
+def tune(
+    *overrides: str | Mapping[str, Any], by: str | None = None, config_dir: Folders = (), **keys: Any
+) -> list[Result]:
+    """Sweep on the validation part, and then test the best setting once.
 
     Args:
-        a: A result, or a run's folder.
+        overrides: As for `sweep`.
+        by: The metric or figure to rank by. The default is the first metric's headline.
+        config_dir: As for `run`.
+        keys: As for `sweep`. Seeds are averaged, and not chosen among.
+
+    Returns:
+        The winner's result on the test part, for each seed. Its `tuning` says what was tried.
+
+    Example:
+        >>> (best,) = benchmark.tune({"method.count": [1, 50]}, method="random_boxes", metric="ige_coverage")
+        >>> best.tuning["over"]
+        {'method.count': ['1', '50']}
+    """
+    return _results(
+        tuning.tune(Keywords(overrides, keys, sweeping=True).choices(), _folders(config_dir), by, _warn).test
+    )
+
+
+def compare(a: Runs, b: Runs, metric: str | Sequence[str] = (), config_dir: Folders = ()) -> dict[str, Comparison]:
+    """How method b differs from method a on the same samples.
+
+    Args:
+        a: A result, a run's or an entry's folder, or a list or folder of one method's seeds.
         b: Another.
-        metric: The metrics' names. The default is all that both runs were scored with.
+        metric: The metrics' names. The default is all that both were scored with.
         config_dir: The folder that holds the runs' task, if that is your own.
 
     Returns:
-        For each metric, the `differences` (b minus a), their paired 95% `intervals`, and the `apps` that moved most.
+        For each metric, the `differences` (b minus a), their paired 95% `intervals`, the headline's `p_value` and
+        `a12`, its spread over `seeds`, and the `apps` that moved most.
 
     Example:
         >>> a, b = benchmark.sweep(method=["monkey", "droidbot"], steps=100)
         >>> benchmark.compare(a, b)["activity_coverage"].differences["activity_coverage/mean"] > 0
         True
     """
-    first, second = (RunFolder(run.folder if isinstance(run, Result) else Path(run).expanduser()) for run in (a, b))
-    names = [metric] if isinstance(metric, str) else metric
-    compared = compare_runs(first, second, names, known_tasks(_folders(config_dir)))
+    first, second = (comparing.seeds_of_one_method(_paths(side)) for side in (a, b))
+    if not (first and second):
+        raise InputError("Each side must be one method on one test set. For several, use benchmark.compare_all.")
+    compared = comparing.compare_two(first, second, _names(metric), known_tasks(_folders(config_dir)))
     return {name: comparison for name, (_, comparison) in compared.items()}
+
+
+def compare_all(runs: Runs, against: str | None = None, config_dir: Folders = (), **choice: Any) -> pandas.DataFrame:
+    """Every pair of methods on each test set, with Holm's correction.
+
+    Args:
+        runs: As for `results`.
+        against: Compare each method with this one alone.
+        config_dir: As for `compare`.
+        choice: `rows`, `dataset`, `split`, `metric` and `part`, as the flags of `bench table`.
+
+    Returns:
+        A row for each pair, with `a`, `b`, `difference`, `interval`, `p_value`, `p_holm`, `a12` and `seeds`.
+
+    Example:
+        >>> runs = benchmark.sweep(method=["monkey", "droidbot", "random_widget"], steps=30)
+        >>> len(benchmark.compare_all(runs))
+        3
+    """
+    import pandas
+
+    pairs = comparing.compare_all(_paths(runs), _selection(**choice), against, known_tasks(_folders(config_dir)))
+    return pandas.DataFrame(map(asdict, pairs))
+
+
+def table(
+    runs: Runs,
+    out: str | Path | None = None,
+    *,
+    columns: Names = (),
+    against: str | None = None,
+    ablation: bool = False,
+    intervals: bool = False,
+    caption: str = "",
+    label: str = "",
+    config_dir: Folders = (),
+    **choice: Any,
+) -> str:
+    """A table for a paper. The arguments are the flags of `bench table`.
+
+    Args:
+        runs: As for `results`.
+        out: A file that ends in `.tex`, `.md` or `.csv`.
+        columns: The figures, as a list, or as a dictionary from each to the name that is shown.
+        choice: As for `compare_all`. `rows` may be a dictionary too.
+
+    Returns:
+        The table's text, which is Markdown if there is no file.
+
+    Example:
+        >>> runs = benchmark.sweep(method=["monkey", "droidbot"], steps=30)
+        >>> "| DroidBot |" in benchmark.table(runs, rows={"monkey": "Monkey", "droidbot": "DroidBot"})
+        True
+    """
+    layout = Layout(_names(columns), against, ablation, intervals, caption, label)
+    file = Path(out).expanduser() if out else None
+    return write_table(_paths(runs), file, _selection(**choice), layout, known_tasks(_folders(config_dir)))
+
+
+def figure(
+    runs: Runs,
+    out: str | Path,
+    kind: str | None = None,
+    *,
+    width: float = COLUMN_INCHES,
+    iou: float | None = None,
+    scene: str | None = None,
+    data: Folders = (),
+    config_dir: Folders = (),
+    **choice: Any,
+) -> Path:
+    """A figure for a paper. The arguments are the flags of `bench figure`.
+
+    Args:
+        runs: As for `results`.
+        out: A file that ends in `.pdf`, `.svg` or `.png`.
+        kind: `pr`, `f1`, `coverage`, `cost`, `cd` or `boxes`.
+        choice: As for `table`.
+
+    Example:
+        >>> benchmark.figure(benchmark.run(method="monkey", steps=30), "coverage.pdf").is_file()
+        True
+    """
+    file, drawing, tasks = Path(out).expanduser(), Drawing(kind, width, iou, scene), known_tasks(_folders(config_dir))
+    write_figure(_paths(runs), file, _selection(**choice), drawing, Sources(_folders(data)), tasks)
+    return file
+
+
+def bundle(runs: Runs, out: str | Path, anonymous: bool = False) -> Path:
+    """Pack runs with their model calls and source into a new folder, which `replay` runs again.
+
+    Args:
+        runs: Results, runs' folders, or folders of runs.
+        out: A new or empty folder.
+        anonymous: Leave no path, user name or host name in it.
+
+    Example:
+        >>> folder = benchmark.bundle(benchmark.run(method="monkey", steps=30), "artifact")
+        >>> [one.outcome for one in benchmark.replay(folder)]
+        ['same']
+    """
+    _warn(write_bundle(_paths(runs), Path(out).expanduser(), anonymous)[2])
+    return Path(out).expanduser()
+
+
+def replay(bundle: str | Path, data: Folders = ()) -> list[Replayed]:
+    """Run a bundle's methods again on its recorded model calls. This runs the bundle's own code.
+
+    Args:
+        bundle: A folder that `bundle` wrote.
+        data: The data sets that are not guibench's own, or a folder of them.
+
+    Returns:
+        For each run, its `outcome` (`same`, `different` or `failed`), the `reason`, and the new `metrics`.
+    """
+    return replay_bundle(Path(bundle).expanduser(), _folders(data))
+
+
+def _paths(runs: Runs) -> list[Path]:
+    given = [runs] if isinstance(runs, str | Path | Result) else runs
+    return [one.folder if isinstance(one, Result) else Path(one).expanduser() for one in given]
+
+
+def _names(names: Names) -> list[str]:
+    if isinstance(names, Mapping):
+        return [f"{name}={shown}" for name, shown in names.items()]
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _selection(
+    rows: Names = (), dataset: Names = (), split: Names = (), metric: Names = (), part: str | None = None
+) -> Selection:
+    return Selection(_names(rows), _names(dataset), _names(split), _names(metric), part)
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        log.warning(warning)
 
 
 def _folders(config_dir: Folders) -> list[str]:
@@ -185,12 +360,13 @@ def _plan(keywords: Keywords, config_dir: Folders) -> Sweep:
 
 def _launch(planned: Sweep) -> list[Result]:
     planned.check()
-    for warning in planned.stand_ins():
-        log.warning(warning)
-    outcomes = launch(planned)
-    for warning in dict.fromkeys(text for one in outcomes if one.result for text in one.result.warnings):
-        log.warning(warning)
-    if failed := [outcome for outcome in outcomes if outcome.error]:
+    _warn(planned.stand_ins())
+    return _results(launch(planned))
+
+
+def _results(outcomes: Sequence[Outcome]) -> list[Result]:
+    _warn(dict.fromkeys(text for one in outcomes if one.result for text in one.result.warnings))
+    if failed := [outcome for outcome in outcomes if outcome.error and outcome.started]:
         kind = InputError if all(outcome.bad_input for outcome in failed) else StopRun
         raise kind("\n".join(f"{one.label}: {one.error}" if one.label else str(one.error) for one in failed))
     return [outcome.result for outcome in outcomes if outcome.result]

@@ -26,6 +26,10 @@ class StopRun(Exception):
     """No further sample can succeed (a bad key, no quota, the spending cap). Finished samples are kept."""
 
 
+class CapReached(StopRun):
+    """A hosted model's spending cap has no room for another call. It ends the whole sweep."""
+
+
 def describe(error: BaseException) -> str:
     """What went wrong, in a line or two for the user."""
     if isinstance(error, InputError | StopRun):

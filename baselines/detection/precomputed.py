@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
-from benchmark.data import read_predictions
+from benchmark.data import entry_cutoff, read_predictions
 from benchmark.origins import remembers_arguments
 from benchmark.types import Context, Detection, Screen, Truth
 
 
 class Precomputed:
-    """`file` holds COCO results. It may cover the whole data set: each run takes its own test images' rows."""
+    """`file` holds COCO results. It may cover the whole data set: each run takes its own test images' rows.
+
+    A published entry's `predictions.json.gz` brings the entry's cut-off, which counts unless the run gives another.
+    """
 
     version = 1
 
@@ -16,6 +19,10 @@ class Precomputed:
     def __init__(self, file: str, box_format: str = "xywh", category_offset: int = 0) -> None:
         self.file, self.box_format, self.category_offset = Path(file).expanduser(), box_format, category_offset
         self._found: dict[int | str, list[Detection]] = {}
+
+    @property
+    def published_cutoff(self) -> float | None:
+        return entry_cutoff(self.file)
 
     def prepare(self, catalogue: Truth) -> list[str]:
         rows, warnings = read_predictions(self.file, catalogue, self.box_format, self.category_offset)

@@ -51,10 +51,12 @@ class Scored:
     """Why it can't be ranked, other than being partial."""
     entry: str = ""
     submission: Submission | None = None
+    path: Path | None = None
+    """The folder of the run or the entry."""
 
     @classmethod
     def of_run(cls, folder: RunFolder, result: Result) -> "Scored":
-        return cls(result, {name: folder.scores(key) for name, key in result.scores.items()})
+        return cls(result, {name: folder.scores(key) for name, key in result.scores.items()}, path=folder.path)
 
 
 class Entry:

@@ -1,8 +1,9 @@
 """Tables as Markdown, CSV and LaTeX. Whatever a name holds, it stays text in each."""
 
 import re
+from itertools import accumulate, groupby
 
-from benchmark.boards.cells import Table
+from benchmark.boards.cells import Cell, Table
 from benchmark.data.text import as_csv
 
 LATEX = {
@@ -13,11 +14,17 @@ LATEX = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "–": "--",
+    "†": r"\dag{}",
+    "‡": r"\ddag{}",
+    "§": r"\S{}",
+    "Δ": r"$\Delta$",
     # After a line break, these would be read as its arguments.
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
 } | {character: f"\\{character}" for character in "&%$#_{}"}
+COLUMN_CHARACTERS = 60
+"""About what fits one column of a two-column paper."""
 
 
 def _line(text: object) -> str:
@@ -29,10 +36,13 @@ def markdown(table: Table) -> str:
         text = _line(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
         return re.sub(r"[\\`*|~$]|\](?=[(\[:])|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", text)
 
+    def shown(cell: Cell) -> str:
+        return (f"**{escaped(cell.text)}**" if cell.bold else escaped(cell.text)) + escaped(cell.mark)
+
     lines = [
-        [escaped(name) for name in table.header],
+        [escaped(name) for name in table.full_header],
         ["---:" if table.is_numeric(column) else "---" for column in range(len(table.header))],
-        *([escaped(cell.text) for cell in row] for row in table.rows),
+        *(list(map(shown, row)) for row in table.rows),
     ]
     body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     return f"## {escaped(table.title)}\n\n{body}\n\n{escaped(' '.join(table.notes))}\n"
@@ -41,7 +51,7 @@ def markdown(table: Table) -> str:
 def spreadsheet(table: Table) -> str:
     """A board's scores are fractions here, and each end of an interval has a column of its own."""
     columns: list[list[object]] = []
-    for at, name in enumerate(table.header):
+    for at, name in enumerate(table.full_header):
         cells = [row[at] for row in table.rows]
         absent = ("–", "") if table.is_numeric(at) else ()
         values = (one.number if one.number is not None or one.text in absent else _line(one.text) for one in cells)
@@ -51,30 +61,52 @@ def spreadsheet(table: Table) -> str:
                 columns.append(
                     [_line(f"{name} {side}"), *(cell.interval and round(cell.interval[end], 6) for cell in cells)]
                 )
+        if any(cell.mark for cell in cells):
+            columns.append([_line(f"{name} marks"), *(cell.mark for cell in cells)])
     return as_csv(zip(*columns, strict=True))
 
 
 def latex(table: Table) -> str:
-    """A `table` environment for the booktabs package."""
+    """A `table` environment for the booktabs package. One that is too wide for a column is a `table*`."""
 
     def escaped(text: str) -> str:
         return "".join(LATEX.get(character, character) for character in _line(text))
 
-    table = table.without_details()
+    def shown(cell: Cell) -> str:
+        text = rf"\textbf{{{escaped(cell.text)}}}" if cell.bold else escaped(cell.text)
+        return text + (rf"\rlap{{\textsuperscript{{{escaped(cell.mark)}}}}}" if cell.mark else "")
+
+    table, heading = table.without_details(), []
     alignment = "".join("r" if table.is_numeric(column) else "l" for column in range(len(table.header)))
-    header, *rows = (
-        " & ".join(map(escaped, line)) + r" \\"
-        for line in [table.header, *([cell.text for cell in row] for row in table.rows)]
-    )
-    caption = escaped(f"{table.title}. {' '.join(table.notes)}")
+    if table.groups:
+        spans = [(name, len(list(same))) for name, same in groupby(table.groups)]
+        heading.append(
+            " & ".join(rf"\multicolumn{{{width}}}{{c}}{{{escaped(name)}}}" for name, width in spans) + r" \\"
+        )
+        ends = accumulate(width for _, width in spans)
+        rules = (
+            rf"\cmidrule(lr){{{end - width + 1}-{end}}}" for (name, width), end in zip(spans, ends, strict=True) if name
+        )
+        heading.append(" ".join(rules))
+    width = sum(2 + max(len(name), *(len(row[at].text) for row in table.rows)) for at, name in enumerate(table.header))
+    environment = "table*" if width > COLUMN_CHARACTERS else "table"
+    label = re.sub(r"[^\w:.-]+", "-", table.label or f"tab:{table.name}", flags=re.ASCII)
     lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{caption}}}",
+        rf"\begin{{{environment}}}",
+        r"\centering\small",
+        rf"\caption{{{escaped(' '.join([table.title.removesuffix('.') + '.', *table.notes]))}}}",
+        rf"\label{{{label}}}",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
+        *heading,
+        " & ".join(map(escaped, table.header)) + r" \\",
+        r"\midrule",
+        *(" & ".join(map(shown, row)) + r" \\" for row in table.rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        rf"\end{{{environment}}}",
     ]
-    return "\n".join([*lines, header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
+    return "\n".join(lines) + "\n"
 
 
 FORMATS = {"md": markdown, "csv": spreadsheet, "tex": latex}

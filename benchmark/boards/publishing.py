@@ -96,7 +96,7 @@ class Leaderboards:
                 unranked = "" if stamps.get(one.name) == one.digest else "not verified"
                 if "headers" in (command := str(one.result.provenance.get("command", ""))):
                     one.result.provenance["command"] = redact_command(command)
-                runs[one] = Scored(one.result, one.scores, unranked, one.name, one.submission)
+                runs[one] = Scored(one.result, one.scores, unranked, one.name, one.submission, one.path)
         return runs
 
     def _pages(self, boards: Sequence[Board], with_site: bool) -> dict[str, str]:

@@ -14,6 +14,7 @@ from benchmark.boards.entries import Scored, Submission, slug
 from benchmark.files import digest
 from benchmark.metrics import OWN_METRICS
 from benchmark.metrics.bootstrap import expanded_ends, expanded_percentiles
+from benchmark.metrics.comparison import per_app
 from benchmark.runs import Result
 from benchmark.tasks import OWN_TASKS, Summary, Task, find_task
 from benchmark.tasks.exploration import has_mostly_invalid_actions
@@ -35,7 +36,8 @@ class Row:
     rank_range: tuple[int, int] | None = None
     """The ranks that it could have, given the rows that it can't be told apart from."""
     against_full: tuple[float, Interval | None] | None = None
-    """For a variant, its paired difference from the method that it is named after."""
+    """For an ablation, its paired difference from the full method."""
+    full: "Row | None" = None
 
     @property
     def result(self) -> Result:
@@ -50,10 +52,40 @@ class Row:
         values = [scores["values"].get(key or scores["headline"]) for scores in self.scores]
         return None if None in values else float(np.mean(values))
 
+    def by_seed(self, key: str | None = None) -> dict[int, float | None]:
+        return {
+            run.result.seed: own["values"].get(key or own["headline"])
+            for run, own in zip(self.runs, self.scores, strict=True)
+        }
+
+    @property
+    def seeds_changed_nothing(self) -> bool:
+        """Whether there are several seeds, and all gave the very same scores."""
+        first, *others = ((scores["values"], scores["tables"]) for scores in self.scores)
+        return bool(others) and all(other == first for other in others)
+
+    def by_app(self, key: str | None = None) -> dict[str, float]:
+        """A figure's mean over the seeds, for each app where it is defined."""
+        first, *others = seeds = [per_app(scores, key) for scores in self.scores]
+        defined = (app for app in first if all(seed.get(app) is not None for seed in seeds))
+        return {app: float(np.mean([seed[app] or 0 for seed in (first, *others)])) for app in defined}
+
     @property
     def figures(self) -> dict[str, dict[str, Any]]:
         """What a user's metric says of its figures."""
         return self.scores[0].get("figures") or {}
+
+    @property
+    def dollars(self) -> float | None:
+        """The mean cost of a run from cold. None where a model has no price."""
+        bills = [[usage.dollars for usage in run.result.cost.values()] for run in self.runs]
+        if any(None in bill for bill in bills):
+            return None
+        return float(np.mean([sum(filter(None, bill)) for bill in bills]))
+
+    @property
+    def seconds(self) -> float:
+        return float(np.mean([run.result.seconds for run in self.runs]))
 
     @property
     def direction(self) -> int:
@@ -102,8 +134,8 @@ class Board:
 def make_boards(runs: Iterable[Scored], tasks: Mapping[str, Task] = OWN_TASKS) -> list[Board]:
     boards: dict[tuple[str, str], Board] = {}
     members: dict[tuple[str, str], dict[str, list[Scored]]] = defaultdict(lambda: defaultdict(list))
-    # A board is described by its first run, which so is one of its largest.
-    for run in sorted(runs, key=lambda run: (-run.result.samples, run.result.seed, run.result.id)):
+    # A board is described by its first run, so it keeps the name under which its data was first published.
+    for run in sorted(runs, key=_seniority):
         result = run.result
         summary = find_task(result.task, tasks).summary(result)
         for name, scores in run.scores.items():
@@ -113,7 +145,7 @@ def make_boards(runs: Iterable[Scored], tasks: Mapping[str, Task] = OWN_TASKS) -
                 continue
             embedder = result.embedder if getattr(OWN_METRICS.get(scores["metric"]), "uses_embedder", True) else None
             shared = [
-                result.dataset,
+                result.part,
                 result.split,
                 result.split_seed,
                 name,
@@ -129,15 +161,21 @@ def make_boards(runs: Iterable[Scored], tasks: Mapping[str, Task] = OWN_TASKS) -
             title = slug(result.dataset, result.split, name, digest(key)[:6])
             boards.setdefault(key, Board(title, result, name, scores["headline"], embedder, summary))
             same = [result.method, result.method_id, result.training, _cutoff_rule(result), result.dataset_version]
+            same.append(result.tuning)
             submitter = (run.submission or Submission()).model_dump(include={"authors", "code", "training_data"})
             row = members[key][json.dumps([*same, submitter, _unranked(run)], sort_keys=True)]
             if result.seed not in (other.result.seed for other in row):
                 row.append(run)
     for key, board in boards.items():
-        board.rows = _ranked([Row(seeds, board.metric, _unranked(seeds[0])) for seeds in members[key].values()])
+        by_seed = (sorted(runs, key=lambda run: run.result.seed) for runs in members[key].values())
+        board.rows = _ranked([Row(seeds, board.metric, _unranked(seeds[0])) for seeds in by_seed])
     order = list(dict.fromkeys(board.metric for board in boards.values()))
     shown = (board for board in boards.values() if any(row.value() is not None for row in board.rows))
     return sorted(shown, key=lambda one: (one.about.task, one.about.dataset, one.about.split, order.index(one.metric)))
+
+
+def _seniority(run: Scored) -> tuple[Any, ...]:
+    return bool(run.unranked), -run.result.samples, str(run.result.provenance.get("date")), run.result.id
 
 
 def _cutoff_rule(result: Result) -> Any:
@@ -170,11 +208,9 @@ def _ranked(rows: Sequence[Row]) -> list[Row]:
     for row in rows:
         by_name[row.result.method].append(row)
     for row in rows:
-        name = row.result.method
-        named = (other for at, letter in enumerate(name) if letter == "_" for other in by_name.get(name[:at], ()))
-        alike = (other for other in named if _paired(row, other))
-        if full := max(alike, key=lambda other: len(other.result.method), default=None):
-            row.against_full = (row.value() or 0) - (full.value() or 0), row.interval(minus=full)
+        named = by_name.get(row.result.ablation["of"], ()) if row.result.ablation else ()
+        if full := next((other for other in named if other is not row and _paired(row, other)), None):
+            row.full, row.against_full = full, ((row.value() or 0) - (full.value() or 0), row.interval(minus=full))
     return rows
 
 

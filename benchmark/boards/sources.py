@@ -19,6 +19,7 @@ FORMATS = (
     "recordings",
     "rico",
     "sim_apps",
+    "sim_validation_apps",
     "web",
     "web_apps",
     "webxr",
@@ -54,7 +55,9 @@ class Sources:
         if config.get("platform"):
             raise MissingData("its apps are opened by its authors' own platform")
         terms = {key: value for key, value in config.items() if key not in ("method", "name", "seed")}
-        key = repr([result.task, result.dataset_version, result.split, result.split_seed, result.samples, terms])
+        key = repr(
+            [result.task, result.dataset_version, result.split, result.split_seed, result.samples, result.part, terms]
+        )
         if key not in self._jobs:
             self._jobs[key] = self._find_job(task, result, config)
         return self._jobs[key]
@@ -78,7 +81,7 @@ class Sources:
         if not (root := options.pop("root", None)):
             return [self._load(reader, None, options)]
         name = PurePath(str(root)).name
-        named = self._named(name) or self._named(str(options.get("name")))
+        named = self.named(name) or self.named(str(options.get("name")))
         loaded, problem = [], f"{name} was not found. Give the folder that holds it with --data"
         for path in named or self.places:
             try:
@@ -89,7 +92,8 @@ class Sources:
             raise MissingData(problem)
         return loaded
 
-    def _named(self, name: str) -> list[Path]:
+    def named(self, name: str) -> list[Path]:
+        """Each place of that name, or file or folder of that name in a place."""
         paths = (place if place.name == name else place / name for place in self.places if name not in ("", ".."))
         return list(dict.fromkeys(path for path in paths if path.exists() and PurePath(name).name == name))
 
@@ -108,6 +112,6 @@ class Sources:
         relative = PurePath(name)
         if root and not relative.is_absolute() and ".." not in relative.parts and (root / relative).exists():
             return (root / relative).absolute()
-        if found := self._named(relative.name):
+        if found := self.named(relative.name):
             return found[0].absolute()
         raise MissingData(f"{relative.name} was not found. Give it with --data")

@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,16 @@ def write_entry(
     shutil.rmtree(target, ignore_errors=True)
     draft.path.rename(target)
     return Entry(target)
+
+
+def renew_scores(entry: Entry, renewed: Mapping[str, dict[str, Any]]) -> None:
+    """Put those metrics' scores in the place of the entry's own."""
+    scores, result = {**entry.scores, **renewed}, entry.result.model_copy(update={"intervals": {}})
+    for name, own in scores.items():
+        result.add_scores(name, result.scores[name], own)
+    with replacing(entry.path / "scores.json.gz") as file:
+        file.write(gzip.compress(json.dumps(scores, separators=(",", ":")).encode(), mtime=0))
+    RunFolder(entry.path).write_result(result)
 
 
 def holds_secret(result: Result, config: dict[str, Any]) -> bool:

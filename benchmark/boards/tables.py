@@ -41,17 +41,9 @@ TRAINING = {
 
 
 def board_table(board: Board) -> Table:
-    about, keys = board.about, _companions(board)
-    rows = [_cells(board, row, name, keys) for row, name in zip(board.rows, _row_names(board), strict=True)]
+    about, keys = board.about, companions(board)
+    rows = [_cells(board, row, name, keys) for row, name in zip(board.rows, row_names(board), strict=True)]
     header = [name for name in rows[0] if any(row[name].text for row in rows)]
-    title = f"{board.metric} on {about.dataset}"
-    if about.synthetic:
-        title += " (synthetic)"
-    title += board.summary.title
-    if about.split_seed:
-        title += f" (seed {about.split_seed})"
-    if about.protocol != "standard":
-        title += f", {board.summary.protocol}"
     tested = "Parts of the test set" if about.whole_version else f"{about.samples} test samples"
     units = "Scores are percentages."
     if not is_own_metric(board.rows[0].scores[0]):
@@ -67,12 +59,42 @@ def board_table(board: Board) -> Table:
         notes.append("A stand-in is a small model that runs anywhere. It says little of a method with capable models.")
     return Table(
         board.name,
-        title,
+        board_title(board),
         notes,
         header,
         [[row[name] for name in header] for row in rows] + _bounds(board, header),
         details=["command", "submitted by"],
     )
+
+
+def board_title(board: Board) -> str:
+    return f"{board.metric} on {name_of_test_set(board)}"
+
+
+def name_of_test_set(board: Board) -> str:
+    about = board.about
+    name = about.dataset + (" (synthetic)" if about.synthetic else "") + board.summary.title
+    if about.split_seed:
+        name += f" (seed {about.split_seed})"
+    if about.protocol != "standard":
+        name += f", {board.summary.protocol}"
+    return f"{name}, validation part" if about.part == "val" else name
+
+
+def tuning_words(tuning: Mapping[str, Any]) -> str:
+    over = "; ".join(f"{key} {', '.join(map(str, values))}" for key, values in dict(tuning.get("over", {})).items())
+    return f"tuned on validation by {tuning.get('by')}, over {over or str(tuning.get('settings')) + ' settings'}"
+
+
+def seeds_words(row: Row) -> str:
+    """Their number, and how far apart their headlines are."""
+    values = [value for value in row.by_seed().values() if value is not None]
+    if row.seeds_changed_nothing:
+        return f"{len(row.runs)}, all alike"
+    if len(values) < 2:
+        return str(len(row.runs))
+    headline = row.scores[0]["headline"]
+    return f"{len(row.runs)}, sd {figure(headline, float(np.std(values, ddof=1)), unit=unit_of(headline, row.figures))}"
 
 
 def _bounds(board: Board, header: Sequence[str]) -> list[list[Cell]]:
@@ -88,7 +110,7 @@ def _bounds(board: Board, header: Sequence[str]) -> list[list[Cell]]:
     return rows
 
 
-def _companions(board: Board) -> list[str]:
+def companions(board: Board) -> list[str]:
     keys = dict.fromkeys(key for row in board.rows for key in row.scores[0]["values"] if key != board.headline)
     if board.metric in COMPANIONS:
         return [key for name in COMPANIONS[board.metric] for key in keys if key.rpartition("/")[2] == name]
@@ -103,13 +125,11 @@ def _cells(board: Board, row: Row, name: str, keys: Sequence[str]) -> dict[str, 
     rank = f"{row.rank}" + (" [{}–{}]".format(*row.rank_range) if row.rank_range else "")
     models = ", ".join(map(_model_name, result.models.values()))
     training = _training(result.training)
-    bills = [[usage.dollars for usage in one.result.cost.values()] for one in row.runs]
-    dollars = (
-        None if any(None in bill for bill in bills) else float(np.mean([sum(filter(None, bill)) for bill in bills]))
-    )
-    seconds = float(np.mean([one.result.seconds for one in row.runs]))
+    dollars, seconds = row.dollars, row.seconds
     failed = sum(sum(one.result.failures.values()) for one in row.runs)
     remarks = [row.unranked]
+    if result.tuning:
+        remarks.append(tuning_words(result.tuning))
     if failed:
         remarks.append(f"{failed} failed samples")
     if not result.has_confidences:
@@ -132,7 +152,7 @@ def _cells(board: Board, row: Row, name: str, keys: Sequence[str]) -> dict[str, 
             for key in keys
         },
         **(_beside_coverage(row) if board.metric == "activity_coverage" else {}),
-        "seeds": Cell(str(len(row.runs)), len(row.runs)),
+        "seeds": Cell(seeds_words(row), len(row.runs)),
         "dollars": Cell("unknown" if dollars is None else f"{dollars:.2f}", dollars),
         "seconds": Cell(f"{seconds:.{1 if seconds < 10 else 0}f}", seconds),
         "training": Cell(training),
@@ -167,7 +187,7 @@ def _training(training: Mapping[str, Any] | None) -> str:
     return "trained: " + ", ".join(words.format(training[key]) for key, words in TRAINING.items() if key in training)
 
 
-def _row_names(board: Board) -> list[str]:
+def row_names(board: Board) -> list[str]:
     """Each row's method, with the overrides, or else the authors, that tell it from others of the same name."""
     settings = [_settings(row) for row in board.rows]
     shared: dict[str, set[str]] = {}

@@ -9,9 +9,10 @@ from typing import Any, Literal
 from benchmark.boards.entries import FORMAT_VERSION, Entry, entries_in
 from benchmark.boards.reference import reference_figures
 from benchmark.boards.sources import Sources
-from benchmark.boards.submitting import holds_secret
+from benchmark.boards.submitting import holds_secret, renew_scores
 from benchmark.errors import InputError
 from benchmark.files import write_json
+from benchmark.metrics.scores import SCORING_VERSION
 from benchmark.tasks import Task
 from benchmark.tasks.detection_task import default_embedder
 from benchmark.tasks.scoring import is_own_metric, stored_metric
@@ -21,6 +22,7 @@ RECORD = "verified.json"
 TOLERANCE = 1e-9
 DRAW_TOLERANCE = 2e-6
 """Draws and curves are stored with six decimals."""
+AVERAGED_OVER_CLASSES = ("coco", "element_ap", "semantics")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Verdict:
 def verify(entry: Entry, sources: Sources, tasks: Mapping[str, Task]) -> Verdict:
     try:
         task = find_task(entry.result.task, tasks)
-        if fault := next(_faults(entry, sources, task), None):
+        renewed: dict[str, dict[str, Any]] = {}
+        if fault := next(_faults(entry, sources, task, renewed), None):
             return Verdict(entry.name, "failed", fault)
     except MissingData as missing:
         return Verdict(entry.name, "unchecked", str(missing))
@@ -47,6 +50,9 @@ def verify(entry: Entry, sources: Sources, tasks: Mapping[str, Task]) -> Verdict
         for name, scores in entry.scores.items()
         if not is_own_metric(scores)
     ]
+    if renewed:
+        renew_scores(entry, renewed)
+        caveats.append(f"an earlier release scored it, and its {', '.join(renewed)} has been written anew")
     caveats += task.caveats(entry, entry.result)
     if holds_secret(entry.result, entry.config):
         caveats.append("its files hold a key or a header's value: run it again, publish that, and replace the key")
@@ -55,7 +61,8 @@ def verify(entry: Entry, sources: Sources, tasks: Mapping[str, Task]) -> Verdict
     return Verdict(entry.name, "verified", "; ".join(caveats))
 
 
-def _faults(entry: Entry, sources: Sources, task: Task) -> Iterator[str]:
+def _faults(entry: Entry, sources: Sources, task: Task, renewed: dict[str, dict[str, Any]]) -> Iterator[str]:
+    """`renewed` gets today's scores of each metric whose stored ones are right by an earlier release's rules only."""
     result = entry.result
     _ = entry.submission
     if result.status not in ("complete", "partial") or not result.scores:
@@ -83,11 +90,22 @@ def _faults(entry: Entry, sources: Sources, task: Task) -> Iterator[str]:
             continue
         metric = stored_metric(stored)
         fresh = {"headline": metric.headline, **asdict(metric.score(scored))}
-        for part in ("headline", "values", "intervals", "tables", "curves", "draws"):
-            tolerance = DRAW_TOLERANCE if part in ("curves", "draws") else TOLERANCE
-            yield from _differences(f"{name}: {part}", stored[part], fresh[part], tolerance)
+        differences = list(_score_differences(name, stored, fresh))
+        if differences and stored.get("scoring_version", 0) < SCORING_VERSION:
+            # Since then, intervals over rare classes were corrected, and tables were added.
+            kept = {key: rows for key, rows in fresh["tables"].items() if key in stored["tables"]}
+            excused = {part: stored[part] for part in ("intervals", "draws") if metric.name in AVERAGED_OVER_CLASSES}
+            differences = list(_score_differences(name, stored, fresh | excused | {"tables": kept}))
+            renewed[name] = stored | fresh | {"scoring_version": SCORING_VERSION}
+        yield from differences
         for key, value in reference_figures(metric, scored).items():
             yield from _differences(f"{key}, by pycocotools", stored["values"][key], value)
+
+
+def _score_differences(name: str, stored: Mapping[str, Any], fresh: Mapping[str, Any]) -> Iterator[str]:
+    for part in ("headline", "values", "intervals", "tables", "curves", "draws"):
+        tolerance = DRAW_TOLERANCE if part in ("curves", "draws") else TOLERANCE
+        yield from _differences(f"{name}: {part}", stored[part], fresh[part], tolerance)
 
 
 def _differences(place: str, stored: Any, fresh: Any, tolerance: float = TOLERANCE) -> Iterator[str]:

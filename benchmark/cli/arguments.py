@@ -2,9 +2,13 @@
 
 import argparse
 import os
-from typing import NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
 
 from benchmark.errors import InputError
+
+if TYPE_CHECKING:
+    from benchmark.boards.selection import Selection
 
 
 class Parser(argparse.ArgumentParser):
@@ -45,3 +49,33 @@ class Parser(argparse.ArgumentParser):
         self.add_config_dirs()
         if sweeps:
             self.add_argument("-m", "--multirun", action="store_true", help="sweep over comma-separated values")
+
+    def add_selection(self) -> None:
+        """The runs to show, and the flags that choose among them. `selection_of` reads the latter."""
+        self.add_argument("runs", nargs="+", type=_path, metavar="RUN", help="runs, folders of runs, entries or boards")
+        for flag, words in (
+            ("--rows", "the methods, in order; NAME=SHOWN renames one"),
+            ("--dataset", "only these data sets, in order"),
+            ("--split", "only these splits"),
+            ("--metric", "only these metrics"),
+        ):
+            self.add_list(flag, words)
+        self.add_argument("--part", choices=["test", "val"], help="default: test")
+        self.add_config_dirs()
+
+    def add_list(self, flag: str, words: str) -> None:
+        self.add_argument(flag, action="extend", type=_names, default=[], metavar="A,B", help=words)
+
+
+def selection_of(options: argparse.Namespace) -> "Selection":
+    from benchmark.boards.selection import Selection
+
+    return Selection(options.rows, options.dataset, options.split, options.metric, options.part)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()

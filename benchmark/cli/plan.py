@@ -28,7 +28,9 @@ def main(arguments: list[str]) -> int:
     ]
     print_table(f"{len(rows)} {'job' if len(rows) == 1 else 'jobs'}", list(rows[0]), shown, left=(0, 1))
     if totals["cached"]:
-        say("cached: a run has made these samples' calls, or an earlier job will. At temperature 0, seeds share them.")
+        say("cached: a run has made these samples' calls.")
+    if totals["shared"]:
+        say("shared: an earlier job of this sweep will make these samples' calls. At temperature 0, seeds share them.")
     if totals["calls"] is None:
         say("Calls and dollars are estimated from the runs in `output`. Run the command with limit=10, and plan again.")
     elif totals["dollars"] is None:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 def main(arguments: list[str]) -> int:
     parser = Parser("", __doc__, overview())
     parser.add_overrides(sweeps=True)
+    parser.add_argument("--details", action="store_true", help="print every figure and warning")
     options = parser.parse_intermixed_args(arguments)
 
     from benchmark.cli.printing import warn
@@ -31,6 +32,7 @@ def main(arguments: list[str]) -> int:
         outcomes,
         command_line(argument for argument in arguments if argument.lstrip("+") != "force=true"),
         known_tasks(options.config_dir),
+        options.details,
     )
     return _exit_code(outcomes)
 

@@ -1,51 +1,107 @@
 """What a run or a sweep prints when it ends."""
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from benchmark.boards.entries import Scored
 from benchmark.boards.ranking import Board, make_boards
-from benchmark.boards.tables import board_table
+from benchmark.boards.tables import board_table, tuning_words
 from benchmark.cli.printing import complain, print_scores, print_table, say, warn
+from benchmark.figures import figure, own_unit
 from benchmark.models.bill import read_bill
 from benchmark.runs import Result, RunFolder
 from benchmark.sweeps.launching import Outcome
 from benchmark.tasks import Task, find_task
 from benchmark.types import Usage
 
-MOST_ROWS = 50
+MOST_ROWS, MOST_HEADLINES, MOST_WARNINGS = 50, 3, 4
 
 
-def print_outcomes(outcomes: Sequence[Outcome], command: str, tasks: Mapping[str, Task]) -> None:
-    results = [outcome.result for outcome in outcomes if outcome.result and not outcome.error]
-    if len(outcomes) == 1 and results:
-        print_result(results[0], tasks)
+def print_outcomes(outcomes: Sequence[Outcome], command: str, tasks: Mapping[str, Task], details: bool = False) -> None:
+    """The headline figures, the cost, a few warnings and each failure. `details` adds every table and warning."""
+    done = [(outcome, outcome.result) for outcome in outcomes if outcome.result and not outcome.error]
+    if len(outcomes) == 1 and done:
+        print_result(done[0][1], tasks, details)
         say(f"\nRun: {outcomes[0].folder}")
         if (outcomes[0].folder / "pictures").is_dir():
             say(f"Pictures: {outcomes[0].folder / 'pictures'}")
-    elif results:
-        print_table("Jobs", ["job", "run"], [[outcome.label, outcome.folder] for outcome in outcomes], left=(0, 1))
-        done = ((outcome.folder, outcome.result) for outcome in outcomes if outcome.result and not outcome.error)
-        print_boards(make_boards((Scored.of_run(RunFolder(folder), result) for folder, result in done), tasks))
-    spent = Usage()
-    for outcome in outcomes:
-        spent.add(outcome.spent)
-    if spent.calls or any(result.models for result in results):
-        say(f"Spent now: {cost(spent) if spent.calls else 'no model call'}")
-    paid = Usage()
-    for folder in dict.fromkeys(outcome.folder for outcome in outcomes):
-        paid.add(read_bill(RunFolder(folder).bill_file))
-    if paid.calls > spent.calls:
-        say(f"Spent in all attempts: {cost(paid)}")
+    elif done:
+        print_jobs(outcomes)
+        if details:
+            print_boards(make_boards((Scored.of_run(RunFolder(one.folder), result) for one, result in done), tasks))
+    if done and done[0][1].scores and not details:
+        say("For every figure, add --details, which repeats no work.")
+    _print_spending(outcomes, any(result.models for _, result in done))
     sys.stdout.flush()
-    warn(dict.fromkeys(warning for result in results for warning in result.warnings))
-    failed = [outcome for outcome in outcomes if outcome.error]
+    warn(distinct_warnings([(one.label, result.warnings) for one, result in done], None if details else MOST_WARNINGS))
+    failed = [outcome for outcome in outcomes if outcome.error and outcome.started]
     for error in dict.fromkeys(outcome.error for outcome in failed):
-        first, *others = (outcome.label for outcome in failed if outcome.error == error)
-        jobs = f"{first} and {len(others)} more" if others else first
+        jobs = _named([outcome.label for outcome in failed if outcome.error == error])
         complain(f"{jobs}: {error}" if jobs else str(error))
     if failed and (len(outcomes) > 1 or not failed[0].bad_input):
-        print(f"{len(failed)} of {len(outcomes)} jobs failed. To resume: {command}", file=sys.stderr)
+        waiting = sum(not outcome.started for outcome in outcomes)
+        rest = f", and {waiting} were not started" if waiting else ""
+        print(f"{len(failed)} of {len(outcomes)} jobs failed{rest}. To resume: {command}", file=sys.stderr)
+
+
+def print_jobs(outcomes: Sequence[Outcome], title: str = "Jobs") -> None:
+    """A row for each finished job, with its first few headline figures."""
+    done = [(outcome, outcome.result) for outcome in outcomes if outcome.result and not outcome.error]
+    keys = list(dict.fromkeys(key for _, result in done for key in _headlines(result)))[:MOST_HEADLINES]
+    rows = [[one.label or result.method, *(_shown(result, key) for key in keys), one.folder] for one, result in done]
+    print_table(f"{title}, % [95% interval over apps]", ["job", *keys, "run"], rows[:MOST_ROWS], (0, len(keys) + 1))
+    if len(rows) > MOST_ROWS:
+        say(f"… and {len(rows) - MOST_ROWS:,} more jobs.")
+
+
+def _headlines(result: Result) -> list[str]:
+    """Those that are defined, without that of the error breakdown, unless it is all that there is."""
+    keys = {name: key for name, key in result.headlines.items() if result.metrics.get(key) is not None}
+    return [key for name, key in keys.items() if name != "errors" or len(keys) == 1]
+
+
+def _shown(result: Result, key: str) -> str:
+    unit = result.figures[key]["unit"] if key in result.figures else None
+    return figure(key, result.metrics.get(key), result.intervals.get(key), unit=unit)
+
+
+def _print_spending(outcomes: Sequence[Outcome], has_models: bool) -> None:
+    spent, paid, billed = Usage(), Usage(), Usage()
+    for outcome in outcomes:
+        spent.add(outcome.spent)
+        paid.add(outcome.paid)
+    local = replace(spent.since(paid), dollars=0.0)
+    parts = [
+        f"{cost(usage)} {where}" for usage, where in ((paid, "on hosted models"), (local, "locally")) if usage.calls
+    ]
+    if parts or has_models:
+        say(f"Spent now: {'; '.join(parts) or 'no model call'}")
+    for folder in dict.fromkeys(outcome.folder for outcome in outcomes):
+        billed.add(read_bill(RunFolder(folder).bill_file))
+    if billed.calls > paid.calls:
+        say(f"Spent in all attempts: {cost(billed)}")
+
+
+def distinct_warnings(jobs: Sequence[tuple[str, Sequence[str]]], most: int | None) -> list[str]:
+    """Each kind of warning once, with its jobs. Those that differ only in numbers and quoted names are one kind."""
+    kinds: dict[str, tuple[str, list[str]]] = {}
+    for label, warnings in jobs:
+        for text in warnings:
+            labels = kinds.setdefault(re.sub(r"'[^']*'|[\d.,]+", "", text)[:60] if most else text, (text, []))[1]
+            if label not in labels:
+                labels.append(label)
+    lines = []
+    for text, labels in kinds.values():
+        lines.append(f"{_named(labels)}: {text}" if labels[0] else text)
+    if most and len(lines) > most + 1:
+        return [*lines[:most], f"{len(lines) - most} more kinds of warning; --details shows them."]
+    return lines
+
+
+def _named(labels: Sequence[str]) -> str:
+    return f"{labels[0]} and {len(labels) - 1} more" if len(labels) > 1 else labels[0]
 
 
 def print_boards(boards: Sequence[Board]) -> None:
@@ -62,10 +118,12 @@ def print_boards(boards: Sequence[Board]) -> None:
     say("\n" + "\n".join(notes))
 
 
-def print_result(result: Result, tasks: Mapping[str, Task]) -> None:
+def print_result(result: Result, tasks: Mapping[str, Task], details: bool = True) -> None:
     summary = find_task(result.task, tasks).summary(result)
     data = f"{result.dataset} (synthetic)" if result.synthetic else result.dataset
     tested = f"{summary.tested} (partial)" if result.status == "partial" else summary.tested
+    if result.part == "val":
+        tested += " of the validation part"
     say(f"{result.method} on {data}, {tested}, seed {result.seed}")
     for role, model in result.models.items():
         name = f"{model.name} (a stand-in)" if model.stand_in else model.name
@@ -77,7 +135,14 @@ def print_result(result: Result, tasks: Mapping[str, Task]) -> None:
         say("trained: " + ", ".join(f"{key} {value}" for key, value in result.training.items()))
     if result.scores and summary.scoring:
         say(summary.scoring)
-    print_scores(result.metrics, result.intervals, figures=result.figures)
+    if result.tuning:
+        say(tuning_words(result.tuning))
+    if details:
+        print_scores(result.metrics, result.intervals, figures=result.figures)
+    elif keys := _headlines(result):
+        units = [result.figures[key]["unit"] if key in result.figures else own_unit(key) for key in keys]
+        rows = [[key, _shown(result, key), unit] for key, unit in zip(keys, units, strict=True)]
+        print_table("Headline figures [95% interval over apps]", ["figure", "value", "unit"], rows, left=(0, 2))
 
 
 def cost(usage: Usage) -> str:

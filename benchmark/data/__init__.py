@@ -4,7 +4,7 @@ from benchmark.data.android_dumps import parse_foreground, parse_hierarchy
 from benchmark.data.apks import Apk, load_apks
 from benchmark.data.apps import AndroidApp, AppSet
 from benchmark.data.coco import load_coco, load_ige, load_xr_mini
-from benchmark.data.coco_json import read_predictions, read_truth
+from benchmark.data.coco_json import entry_cutoff, read_predictions, read_truth
 from benchmark.data.dataset import Dataset, DatasetInfo, Skipped
 from benchmark.data.drawing import contact_sheet, draw_boxes
 from benchmark.data.export import write_ige
@@ -15,7 +15,7 @@ from benchmark.data.partition import Partition
 from benchmark.data.recordings import Recording, load_recordings
 from benchmark.data.rico import load_rico
 from benchmark.data.rico_traces import load_rico_traces
-from benchmark.data.sim_apps import SimApp, load_sim_apps
+from benchmark.data.sim_apps import SimApp, load_sim_apps, load_sim_validation_apps
 from benchmark.data.splits import make_split
 from benchmark.data.store_pages import read_store_pages
 from benchmark.data.views import ELEMENT_CLASSES, View
@@ -40,6 +40,7 @@ __all__ = [
     "XrAppSet",
     "contact_sheet",
     "draw_boxes",
+    "entry_cutoff",
     "load_apks",
     "load_coco",
     "load_ige",
@@ -49,6 +50,7 @@ __all__ = [
     "load_rico",
     "load_rico_traces",
     "load_sim_apps",
+    "load_sim_validation_apps",
     "load_web",
     "load_web_apps",
     "load_webxr",

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from benchmark.data.boxes import BOX_FORMATS, check_box_format, layout_warnings, to_xywh
 from benchmark.data.categories import Id, MergedTruth, id_order, merge_categories
-from benchmark.data.text import parse_json, read_bytes
+from benchmark.data.text import parse_json, read_bytes, read_json
 from benchmark.errors import InputError
 from benchmark.types import Box, ImageInfo, Predictions, Truth
 
@@ -331,3 +331,11 @@ def _unambiguous(pairs: Iterable[tuple[Id, int]]) -> dict[Id, int]:
 def _list(ids: Iterable[Id]) -> str:
     shown = [str(value) for value in ids]
     return ", ".join(shown if len(shown) <= 12 else [*shown[:8], "…", shown[-1]]) or "none"
+
+
+def entry_cutoff(predictions: Path) -> float | None:
+    """The cut-off of the published entry that a file of predictions is in, if it is in one."""
+    if not predictions.with_name("entry.json").is_file():
+        return None
+    result = read_json(predictions.with_name("result.json"))
+    return result.get("cutoff") if isinstance(result, dict) else None

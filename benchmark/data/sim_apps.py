@@ -1,7 +1,7 @@
 """Simulated apps, each described by one YAML file. docs/exploration.md explains the format."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -113,6 +113,12 @@ def load_sim_apps(root: str | Path | None = None, *, name: str = "sim_apps") -> 
 def load_sim_training_apps() -> AppSet:
     """The bundled apps that explorers learn in, and are never tested on."""
     return load_sim_apps(BUNDLED / "sim_training_apps", name="sim_training_apps")
+
+
+def load_sim_validation_apps() -> AppSet:
+    """The bundled apps on which to choose settings: all training apps but one, which an explorer can still learn in."""
+    apps = load_sim_training_apps()
+    return AppSet(replace(apps.info, name="sim_apps_val", licence="Apache-2.0", redistributable=True), apps.apps[1:])
 
 
 def _component(package: str, page: str) -> str:

@@ -8,7 +8,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -73,6 +73,23 @@ def spread_order(dataset: Dataset, indices: Iterable[int]) -> list[int]:
 
 def _all(dataset: Dataset, seed: int) -> Partition:
     return Partition.of("all", [], [], range(len(dataset)))
+
+
+def _cv(dataset: Dataset, seed: int) -> Partition:
+    _images_by_app(dataset, "cv")
+    return Partition.of("cv", [], [], range(len(dataset)))
+
+
+def app_folds(dataset: Dataset, count: int, seed: int = 0) -> list[Partition]:
+    """Folds of whole apps, as even in images as may be. Each is tested once, with the next one for validation."""
+    apps = _images_by_app(dataset, "cv")
+    if min(count, len(apps)) < 3:
+        raise InputError(f"split=cv needs three folds and three apps, and has {count} and {len(apps)}. Use split=app.")
+    folds: list[list[int]] = [[] for _ in range(min(count, len(apps)))]
+    for app in _shuffled(apps, f"cv {seed}", str):
+        min(folds, key=len).extend(apps[app])
+    rotations = (folds[start:] + folds[:start] for start in range(len(folds)))
+    return [Partition.of("cv", chain(*rest), val, test) for test, val, *rest in rotations]
 
 
 def _given(dataset: Dataset, seed: int) -> Partition:
@@ -277,5 +294,6 @@ _MAKERS = {
     "app_stratified": _app_stratified,
     "all": _all,
     "given": _given,
+    "cv": _cv,
 }
 SPLITS = (*_MAKERS, *_UNIONS)

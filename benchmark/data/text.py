@@ -1,9 +1,11 @@
 """JSON, YAML and CSV, in the encodings and dialects that editors and spreadsheets save."""
 
 import csv
+import gzip
 import io
 import json
 import re
+import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
@@ -30,7 +32,14 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path} is larger than the limit of {limit // 2**20:,} MB. Is it the right file?")
-        return path.read_bytes()
+        if not path.name.endswith(".json.gz"):
+            return path.read_bytes()
+        with gzip.open(path) as file:
+            if len(content := file.read(limit + 1)) > limit:
+                raise InputError(f"{path} unpacks to over {limit // 2**20:,} MB. Is it the right file?")
+            return content
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{path} is damaged, or is not packed with gzip. Copy it again.") from None
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. Check the path.") from None
     except IsADirectoryError:

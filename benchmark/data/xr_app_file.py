@@ -23,11 +23,11 @@ def _inputs(given: Any) -> Any:
 class PageFile(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
-    path: str = Field("/", pattern="^/")
+    path: str = Field(default="/", pattern="^/")
     stand: tuple[_Metres, _Metres, _Metres] = (0, 1.6, 0)
     roam: tuple[_Metres, _Metres, _Metres] = (0.6, 0.2, 0.4)
     input: Annotated[list[Input], BeforeValidator(_inputs), Field(min_length=1)] = list(INPUTS)
-    settle: float = Field(4, gt=0, le=120)
+    settle: float = Field(default=4, gt=0, le=120)
     replace: dict[str, str] = {}
     kinds: dict[str, str] = {}
 

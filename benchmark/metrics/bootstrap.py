@@ -27,6 +27,26 @@ def ratio(part: NDArray, whole: NDArray, otherwise: float = np.nan) -> NDArray[n
     return np.divide(part, whole, out=np.full(np.broadcast(part, whole).shape, float(otherwise)), where=whole > 0)
 
 
+def with_absent_classes(
+    means: NDArray[np.float64], weights: NDArray[np.int32], boxes: NDArray, whole: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Means over classes in which a class that a resample lacks keeps its score on the whole data.
+
+    Left out, a rare class would make each resample the mean of other classes than the figure itself is.
+
+    Args:
+        means: (…, rows) the mean over the classes that each row of weights holds, or NaN where it holds none.
+        weights: (rows, apps). A row that picks fewer apps than there are, as for a genre, is no resample.
+        boxes: (apps, classes) the number of true boxes.
+        whole: (…, classes) each class's score on the whole data.
+    """
+    exists = boxes.any(axis=0)
+    absent = (weights @ boxes == 0) & exists & (weights.sum(axis=1) == weights.shape[1])[:, None]
+    missing = absent.sum(axis=1)
+    total = np.nan_to_num(means) * (exists.sum() - missing) + np.nan_to_num(whole) @ absent.T
+    return np.where(missing > 0, total / max(exists.sum(), 1), means)
+
+
 def draw_apps(case: Case, draws: int) -> tuple[NDArray[np.int32] | None, list[str]]:
     """The weights of `draws` seeded draws, or None and the reason that there can be no interval."""
     if check_count("draws", draws, 0, MAX_DRAWS) == 0:

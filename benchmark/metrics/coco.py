@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.metrics.bootstrap import Weights, ratio, weigh
+from benchmark.metrics.bootstrap import Weights, ratio, weigh, with_absent_classes
 from benchmark.metrics.case import Case
 from benchmark.metrics.caveats import label_warnings, ranking_warnings
 from benchmark.metrics.options import check_cap, check_threshold
@@ -98,9 +98,12 @@ def _recall(case: Case, ranking: Ranking, weights: Weights, most: float = np.inf
     """Recall of the `most` best detections per image and category, averaged over thresholds and categories."""
     rows = np.flatnonzero((ranking.hit != 0) & (ranking.place < most))
     hits = case.sum_by_app_and_category(ranking.image[rows], ranking.category[rows], _SET_BITS[ranking.hit[rows]])
-    support = weigh(weights, case.sum_by_app_and_category(ranking.truth_image, ranking.truth_category))
+    boxes = case.sum_by_app_and_category(ranking.truth_image, ranking.truth_category)
+    support = weigh(weights, boxes)
     recall = ratio(weigh(weights, hits), support * len(_THRESHOLDS), otherwise=0)
-    return ratio(recall.sum(axis=1), (support > 0).sum(axis=1))
+    means = ratio(recall.sum(axis=1), (support > 0).sum(axis=1))
+    whole = ratio(hits.sum(axis=0), boxes.sum(axis=0) * len(_THRESHOLDS))
+    return means if weights is None else with_absent_classes(means, weights, boxes, whole)
 
 
 def _category_table(case: Case, ranking: Ranking, figures: Figures) -> list[Row]:

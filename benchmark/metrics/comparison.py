@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from benchmark.errors import InputError
 from benchmark.metrics.bootstrap import draw_apps, expanded_percentiles
 from benchmark.metrics.case import Case
 from benchmark.metrics.scores import Figures, Metric, Row, plain, table
+from benchmark.metrics.statistics import a12, wilcoxon_p
 from benchmark.types import Truth, normalise_label
 
 
@@ -26,6 +27,12 @@ class Comparison:
     apps: list[Row]
     """Each app's headline in a and in b, the largest move first."""
     warnings: list[str]
+    p_value: float | None = None
+    """Of Wilcoxon's signed-rank test on the apps' headlines."""
+    a12: float | None = None
+    """Vargha and Delaney's effect size: the chance that an app's headline in b is above an app's in a."""
+    seeds: dict[str, Any] = field(default_factory=dict)
+    """For `a` and `b`, each seed's headline and their `sd`. With several of each, a U test's `p_value` and `a12`."""
 
 
 @dataclass
@@ -44,13 +51,19 @@ class Resampled:
     @classmethod
     def of_scores(cls, scores: Mapping[str, Any]) -> Resampled:
         """From stored scores, which keep the draws of the headline alone."""
-        headline, drawn, rows = scores["headline"], scores.get("draws"), scores["tables"].get("apps", [])
+        headline, drawn, by_app = scores["headline"], scores.get("draws"), per_app(scores)
         draws = [(drawn["apps"], {headline: np.array(drawn["values"], dtype=np.float64)})] if drawn else []
-        column = headline.rpartition("/")[2]
-        if not (rows and {"app", column} <= rows[0].keys()):
+        if not by_app:
             return cls(scores["values"], draws, {}, None, scores["warnings"])
-        headlines = np.array([row[column] for row in rows], dtype=np.float64)
-        return cls(scores["values"], draws, {"app": [row["app"] for row in rows]}, headlines, scores["warnings"])
+        headlines = np.array(list(by_app.values()), dtype=np.float64)
+        return cls(scores["values"], draws, {"app": list(by_app)}, headlines, scores["warnings"])
+
+
+def per_app(scores: Mapping[str, Any], key: str | None = None) -> dict[str, float | None]:
+    """Each app's value of a figure, by default the headline, from stored scores. Empty if they do not hold it."""
+    key = key or scores["headline"]
+    column = "coverage" if key in ("activity_coverage/mean", "activity_coverage/median") else key.rpartition("/")[2]
+    return {row["app"]: row[column] for row in scores["tables"].get("apps", []) if {"app", column} <= row.keys()}
 
 
 def paired(a: Resampled, b: Resampled, warnings: Sequence[str] = ()) -> Comparison:
@@ -63,15 +76,17 @@ def paired(a: Resampled, b: Resampled, warnings: Sequence[str] = ()) -> Comparis
     intervals: dict[str, tuple[float, float]] = {}
     for (apps, before), (_, after) in zip(a.draws, b.draws, strict=False):
         intervals |= expanded_percentiles({key: after[key] - before[key] for key in before if key in after}, apps)
-    rows = []
+    rows, p_value, effect = [], None, None
     if a.headlines is not None and b.headlines is not None:
         moves = b.headlines - a.headlines
         unsorted = table({**a.apps, "a": a.headlines, "b": b.headlines, "difference": moves})
         # NaN sorts last, so apps without a headline end the list.
         rows = [unsorted[index] for index in np.argsort(-np.abs(moves).round(12), kind="stable")]
+        first, second = a.headlines[~np.isnan(moves)], b.headlines[~np.isnan(moves)]
+        p_value, effect = wilcoxon_p(first, second), a12(first, second)
     shared = [text for text in a.warnings if text in b.warnings]
     own = [f"{side}: {text}" for side, one in (("a", a), ("b", b)) for text in one.warnings if text not in shared]
-    return Comparison(differences, intervals, rows, [*shared, *own, *warnings])
+    return Comparison(differences, intervals, rows, [*shared, *own, *warnings], p_value, effect)
 
 
 def compare(metric: Metric, a: Case, b: Case, draws: int = 1000) -> Comparison:

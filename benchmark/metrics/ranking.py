@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.metrics.bootstrap import Weights, ratio
+from benchmark.metrics.bootstrap import Weights, ratio, with_absent_classes
 from benchmark.metrics.case import Case
 from benchmark.metrics.matching import bit, find_overlaps, match, spread
 from benchmark.metrics.resampled_ap import RECALLS, resampled_ap
@@ -55,7 +55,11 @@ class Ranking:
     def curves(self, weights: Weights) -> NDArray[np.float64]:
         """(thresholds, rows, 101) precision, averaged over the categories that have truth; NaN where none has."""
         if weights is not None:
-            return _curves(self, weights, np.zeros(self.categories, dtype=np.int64), 1)
+            curves = _curves(self, weights, np.zeros(self.categories, dtype=np.int64), 1)
+            if not self._lacks_a_class(weights):
+                return curves
+            whole = self._category_curves().swapaxes(1, 2)
+            return with_absent_classes(curves.swapaxes(1, 2), weights, self._boxes(), whole).swapaxes(1, 2)
         # Each app's categories become categories of their own, so that one pass serves every app.
         cells, truth_cell = np.unique(
             self.app[self.truth_image] * self.categories + self.truth_category, return_inverse=True
@@ -75,12 +79,28 @@ class Ranking:
     def mean_ap(self, weights: Weights) -> NDArray[np.float64]:
         """(thresholds, rows) the mean of `curves`."""
         if weights is not None and len(weights) >= 64:
-            return resampled_ap(self, weights)
+            ap = resampled_ap(self, weights)
+            if not self._lacks_a_class(weights):
+                return ap
+            return with_absent_classes(ap, weights, self._boxes(), self.category_ap())
         return self.curves(weights).mean(axis=2)
 
     def category_ap(self) -> NDArray[np.float64]:
         """(thresholds, categories) average precision; NaN for a category without truth."""
-        return _curves(self, self._each_app_once(), np.arange(self.categories), self.categories).mean(axis=2)
+        return self._category_curves().mean(axis=2)
+
+    def _category_curves(self) -> NDArray[np.float64]:
+        return _curves(self, self._each_app_once(), np.arange(self.categories), self.categories)
+
+    def _boxes(self) -> NDArray[np.float64]:
+        """(apps, categories) the number of true boxes."""
+        boxes = np.zeros((self._each_app_once().shape[1], self.categories))
+        np.add.at(boxes, (self.app[self.truth_image], self.truth_category), 1)
+        return boxes
+
+    def _lacks_a_class(self, weights: NDArray[np.int32]) -> bool:
+        boxes = self._boxes()
+        return self.categories > 1 and bool(((weights @ boxes == 0) & boxes.any(axis=0)).any())
 
     def mean_curves(self) -> NDArray[np.float64]:
         """(thresholds, 101) `curves` of the data as it is."""

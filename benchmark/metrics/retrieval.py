@@ -39,12 +39,17 @@ class Retrieval:
         drawn = {} if weights is None else _means(columns, weights)
         classes = sorted({query.screen_class for query in queries})
         members = np.array([[query.screen_class == name for query in queries] for name in classes])
+        of_app = np.array([[query.app == app for query in queries] for app in apps])
+        scored = {key: columns[key] for key in (self.headline, f"{self.name}/{_NDCG}")}
         return Scores(
             values={key: plain(column.mean()) for key, column in columns.items()},
             intervals=expanded_percentiles(drawn, len(apps)) if drawn else {},
             draws=Draws.of(len(apps), drawn[self.headline]) if drawn else None,
             warnings=warnings,
-            tables={"classes": table({"class": classes, "queries": members.sum(axis=1), **_means(columns, members)})},
+            tables={
+                "classes": table({"class": classes, "queries": members.sum(axis=1), **_means(columns, members)}),
+                "apps": table({"app": apps, **_means(scored, of_app)}),
+            },
         )
 
     def compare(self, a: Sequence[Query], b: Sequence[Query], draws: int = 1000) -> Comparison:

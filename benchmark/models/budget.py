@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from benchmark.errors import StopRun
+from benchmark.errors import CapReached
 from benchmark.models.bill import note
 from benchmark.stopping import pause
 from benchmark.types import Usage
@@ -73,7 +73,7 @@ class Budget:
             pause(0)
             while self.cap is not None and not self._has_room(self.cap):
                 if not self._in_flight:
-                    raise StopRun(self._why_not(self.cap))
+                    raise CapReached(self._why_not(self.cap))
                 self._changed.wait()
                 pause(0)
             self._in_flight += 1

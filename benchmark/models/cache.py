@@ -28,6 +28,16 @@ class Entry:
     """What the trace says of the call each time that it is used."""
 
 
+def read_entry(path: Path) -> Entry | None:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format_version"] != FORMAT_VERSION:
+            return None
+        return Entry(stored["value"], Usage(**stored["usage"]), dict(stored.get("remarks", {})))
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return None
+
+
 class CallCache:
     """Safe for many threads, and for many processes on a shared file system. A call that fails is not stored."""
 
@@ -70,13 +80,11 @@ class CallCache:
 
     def read(self, key: str) -> Entry | None:
         """The stored entry. A file that can't be read is a miss."""
-        try:
-            stored = json.loads(self._path(key).read_bytes())
-            if stored["format_version"] != FORMAT_VERSION:
-                return None
-            return Entry(stored["value"], Usage(**stored["usage"]), dict(stored.get("remarks", {})))
-        except (OSError, ValueError, KeyError, TypeError, RecursionError):
-            return None
+        return read_entry(self._path(key))
+
+    def file_of(self, start: str) -> Path | None:
+        """The file of the call whose key starts so, as in a trace."""
+        return next((self.folder / start[:2]).glob(f"{start}*.json"), None)
 
     def write(self, key: str, entry: Entry) -> Entry:
         stored = {"format_version": FORMAT_VERSION, "value": entry.value, "usage": vars(entry.usage)}

@@ -13,6 +13,7 @@ from benchmark.errors import SampleError
 from benchmark.files import digest
 from benchmark.models.budget import Budget
 from benchmark.models.cache import CallCache, Entry
+from benchmark.models.replay import key_without_host, recorded, replayed_calls
 from benchmark.stopping import paid_call
 from benchmark.types import Context, Usage
 
@@ -91,10 +92,15 @@ class ModelClient:
                 self._bill(used.usage())
 
         note = {"role": self.role, "model": self.name, "call": key[:16], **shown}
+        if hostless := key_without_host(self.identity, request):
+            note["hostless_call"] = hostless
         start = time.perf_counter()
         try:
-            with paid_call() if self.is_paid else nullcontext():
-                entry = self._cache.fetch(key, computed) if context.use_cache else computed()
+            if calls := replayed_calls():
+                entry = recorded(calls, hostless, key[:16])
+            else:
+                with paid_call() if self.is_paid else nullcontext():
+                    entry = self._cache.fetch(key, computed) if context.use_cache else computed()
         except SampleError as error:
             usage = vars(self._priced(used.usage()))
             context.note(step, **note, **used.remarks, error=str(error), replies=error.replies, usage=usage)

@@ -73,6 +73,13 @@ class RunFolder:
         result._folder = self.path.absolute()
         write_json(self.path / "result.json", redact(result.model_dump(mode="json")))
 
+    def read_tuning(self) -> dict[str, Any] | None:
+        """How the run's settings were chosen. It has a file of its own, so that no later command forgets it."""
+        return _read(self.path / "tuning.json")["tuning"] if (self.path / "tuning.json").is_file() else None
+
+    def write_tuning(self, tuning: Mapping[str, Any]) -> None:
+        write_json(self.path / "tuning.json", {"format_version": FORMAT_VERSION, "tuning": redact(tuning)})
+
     def keep_scoring(self) -> None:
         """Keep the result and config beside those of the run's other protocols, embedders and splits."""
         result = self.read_result()

@@ -25,6 +25,11 @@ PACKAGES = (
 )
 EQUIPMENT_FAULTS = {"device", "service", "timeout"}
 """Failures that are not the method's. A run with one is not ranked until it has been retried."""
+FIRST_ABLATIONS = (
+    *("orienter_no_classification", "orienter_no_context", "orienter_no_mining", "orienter_no_reflection"),
+    *("llm_explorer_no_primitives", "llm_explorer_no_role", "xianyu_no_text"),
+)
+"""The first release's results do not say that these are ablations."""
 
 
 class ModelUsed(BaseModel):
@@ -89,8 +94,18 @@ class Result(BaseModel):
     """The name, unit and direction of each figure of a user's metric."""
     paid: Usage = Usage()
     """What hosted models were really asked for this run, over all attempts, killed ones too."""
+    part: Literal["test", "val"] = "test"
+    tuning: dict[str, Any] | None = None
+    """If `bench tune` chose its settings: `by` which figure, `over` which keys and values, and how many `settings`."""
+    ablation: dict[str, str] | None = None
+    """What its method's file declares: the method that it is an ablation `of`, and its `name` in such a table."""
 
     _folder: Path | None = PrivateAttr(None)
+
+    def model_post_init(self, context: Any) -> None:
+        if "ablation" not in self.model_fields_set and self.method in FIRST_ABLATIONS:
+            full, _, part = self.method.partition("_no_")
+            self.ablation = {"of": full, "name": f"without {part}"}
 
     @property
     def folder(self) -> Path:
@@ -98,6 +113,10 @@ class Result(BaseModel):
         if self._folder is None:
             raise InputError(f"The result {self.id} was not read from a run's folder, nor written to one.")
         return self._folder
+
+    @property
+    def has_equipment_faults(self) -> bool:
+        return bool(self.failures.keys() & EQUIPMENT_FAULTS)
 
     def _repr_html_(self) -> str:
         """Each metric's headline, and then every figure, for a notebook."""
@@ -125,7 +144,7 @@ class Result(BaseModel):
         if 2 * sum(self.failures.values()) > len(samples):
             self.status = "failed"
         else:
-            self.status = "complete" if whole and not self.failures.keys() & EQUIPMENT_FAULTS else "partial"
+            self.status = "complete" if whole and not self.has_equipment_faults else "partial"
         self._add_remarks([step for sample in samples for step in sample.trace if "call" in step])
 
     def _add_remarks(self, calls: Sequence[Mapping[str, Any]]) -> None:

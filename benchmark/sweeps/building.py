@@ -21,7 +21,7 @@ from benchmark.models import ModelClient
 from benchmark.origins import parameters_of, remember
 from benchmark.sweeps.nested_cutoff import with_cutoff
 
-HARNESS_KEYS = {"cutoff", "cutoff_chosen_for", "pace"}
+HARNESS_KEYS = {"cutoff", "cutoff_chosen_for", "pace", "ablation"}
 """Keys of a method's file that the harness reads, and the method's class is not given."""
 OBJECT = "_object_"
 """The key of a node that stands for an object from Python."""
@@ -90,7 +90,10 @@ def method_from(node: Mapping[str, Any], builder: Builder) -> tuple[Any, dict[st
     """A method, and the arguments that it was given, unless it came as an object."""
     if OBJECT in node:
         return builder.build(node, "method"), None
-    return builder.with_arguments({key: value for key, value in node.items() if key not in HARNESS_KEYS}, "method")
+    # A class of the user's that takes an `ablation` of its own keeps getting it.
+    own = {"ablation"} & set(parameters_of(_locate(str(node["_target_"]), "method"))) if "_target_" in node else set()
+    given = {key: value for key, value in node.items() if key not in HARNESS_KEYS - own}
+    return builder.with_arguments(given, "method")
 
 
 def _locate(path: str, key: str) -> Callable[..., Any]:

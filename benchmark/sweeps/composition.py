@@ -24,7 +24,7 @@ from benchmark.sweeps.quick_composition import QuickComposer
 from benchmark.tasks.progress import preparing
 
 _MISTAKES = (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError)
-SECOND_CHOICES = {"train_dataset": "dataset", "detector": "method"}
+SECOND_CHOICES = {"train_dataset": "dataset", "val_dataset": "dataset", "detector": "method"}
 """Keys that choose from a group under another name, which Hydra's `_global_` files can't express."""
 
 
@@ -81,6 +81,7 @@ class Composer:
         tree, choices = self._compose([one for one in overrides if not any(one in keys for keys in parts.values())])
         wanted = {
             "train_dataset": tree.train_dataset not in ("same", None),
+            "val_dataset": tree.val_dataset not in ("own", None),
             "detector": "${detector}" in str(OmegaConf.to_container(tree.method)) if "method" in tree else False,
         }
         for key, group in SECOND_CHOICES.items():
@@ -154,7 +155,7 @@ class Composer:
         if unknown and len(valid) < len(overrides) and unknown[1] not in self.catalogue.groups:
             tree = OmegaConf.to_container(self.hydra_config(valid))
             assert isinstance(tree, dict)
-            known = [*_keys(tree), *self.catalogue.groups, "hydra/launcher"]
+            known = [*keys_in(tree), *self.catalogue.groups, "hydra/launcher"]
             if not unknown[1].startswith("hydra"):
                 known = [key for key in known if not key.startswith("hydra")]
             return f"There is no key {unknown[1]}. {suggest(unknown[1], known)}"
@@ -185,9 +186,9 @@ def is_launcher_override(override: str) -> bool:
     return bool(re.match(r"hydra[./]", key_of(override)))
 
 
-def _keys(tree: Mapping[Any, Any], prefix: str = "") -> Iterator[str]:
+def keys_in(tree: Mapping[Any, Any], prefix: str = "") -> Iterator[str]:
     for key, value in tree.items():
         if not str(key).startswith("_"):
             yield f"{prefix}{key}"
             if isinstance(value, Mapping):
-                yield from _keys(value, f"{prefix}{key}.")
+                yield from keys_in(value, f"{prefix}{key}.")

@@ -1,6 +1,7 @@
 """A detection job from its config."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from benchmark.data import Dataset, make_split
@@ -9,6 +10,7 @@ from benchmark.metrics import Metric
 from benchmark.sweeps.building import OBJECT, Builder, typed
 from benchmark.sweeps.composition import JobConfig
 from benchmark.tasks import DetectionJob, Scorer, TrainingData
+from benchmark.tasks.cross_validation import CrossValidationJob
 from benchmark.types import Trainable
 
 
@@ -19,7 +21,12 @@ def detection_job(config: JobConfig, builder: Builder, common: dict[str, Any]) -
     if isinstance(common["method"], Trainable) and "train_dataset" in config.choices:
         source, keep = _dataset(config, builder, "train_dataset"), config["train_on_test_apps"]
         training = TrainingData.of_other_set(source, dataset.subset(partition.test), split["seed"], keep)
-    job = DetectionJob(
+    if cutoff is None:
+        cutoff = getattr(common["method"], "published_cutoff", None)
+    kind: Callable[..., DetectionJob] = DetectionJob
+    if partition.name == "cv" and not partition.train:
+        kind = partial(CrossValidationJob, folds=typed(split.get("folds", 5), int, "split.folds"))
+    job = kind(
         **common,
         dataset=dataset,
         partition=partition,

@@ -16,7 +16,9 @@ class Estimate:
     samples: int
     done: int
     cached: int
-    """Samples still to do whose model calls another run has made, or an earlier job of the sweep will make."""
+    """Samples still to do whose model calls another run has made."""
+    shared: int
+    """Those whose calls an earlier job of the sweep will make."""
     calls: float | None
     """New calls to the chat model. None where the method has not been tried yet."""
     dollars: float | None
@@ -34,8 +36,9 @@ def estimate(jobs: Sequence[Job]) -> list[Estimate]:
         chats = [model for model in job.models if isinstance(model, ChatModel)]
         seed_matters = job.seed_changes_prompts or any(chat.temperature != 0 for chat in chats)
         seed = job.seed if seed_matters else None
-        answered = coming[job.seedless_id, seed] | {one.input for at, one in tried if seed in (None, at)}
-        new = min(pending, len(set(inputs) - answered)) if chats else 0
+        uncached = set(inputs) - {one.input for at, one in tried if seed in (None, at)}
+        cached = pending - min(pending, len(uncached)) if chats else 0
+        new = min(pending, len(uncached - coming[job.seedless_id, seed])) if chats else 0
         coming[job.seedless_id, seed].update(inputs)
         samples = list({(at, one.input) if seed is not None else one.input: one for at, one in tried}.values())
         calls: float | None = None if new and not samples else 0
@@ -47,8 +50,8 @@ def estimate(jobs: Sequence[Job]) -> list[Estimate]:
             calls = usage.calls * new / len(samples)
             dollars = chats[0].price_of(usage)
             dollars = dollars and dollars * new / len(samples)
-        cached = pending - new if chats else 0
-        estimates.append(Estimate(len(inputs), len(inputs) - pending, cached, calls, dollars))
+        later = pending - new - cached if chats else 0
+        estimates.append(Estimate(len(inputs), len(inputs) - pending, cached, later, calls, dollars))
     return estimates
 
 

@@ -10,11 +10,12 @@ from benchmark.interaction import Explorer
 from benchmark.origins import origin_of, parameters_of
 from benchmark.redaction import SECRET_NAME
 from benchmark.runs.introspection import state_of
-from benchmark.sweeps.building import HARNESS_KEYS, Builder
+from benchmark.sweeps.building import HARNESS_KEYS, OBJECT, Builder
 from benchmark.sweeps.catalogue import Catalogue
 from benchmark.sweeps.composition import JobConfig, is_launcher_override
 from benchmark.sweeps.overrides import key_of
 from benchmark.types import Retriever
+from benchmark.xr import XrTester
 
 MAX_SHOWN_LENGTH = 60
 
@@ -53,7 +54,7 @@ def put_objects(config: JobConfig, objects: Mapping[str, Any], builder: Builder,
 
 def note_reader(config: JobConfig, objects: Mapping[str, Any]) -> None:
     """Store how a data set object was read, so that a verifier can read it too."""
-    if stored := reader_config(objects.get("dataset")):
+    if (stored := reader_config(objects.get("dataset"))) and OBJECT in config.used["dataset"]:
         config.used["dataset"] = stored
 
 
@@ -72,6 +73,8 @@ def _method_file(method: object, catalogue: Catalogue) -> str | None:
 
 def _plainest_like(method: object) -> str:
     """A bundled method of the same task, with no cut-off and no pace."""
+    if isinstance(method, XrTester):
+        return "xr_random"
     if isinstance(method, Explorer) or hasattr(method, "stop_command"):
         return "monkey"
     return "layout_pixels" if isinstance(method, Retriever) and not hasattr(method, "detect") else "random_boxes"

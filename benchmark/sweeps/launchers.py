@@ -19,7 +19,7 @@ from hydra.types import HydraContext
 from omegaconf import DictConfig
 
 from benchmark.errors import describe
-from benchmark.files import digest
+from benchmark.files import digest, write_atomically
 from benchmark.redaction import redact_override, redact_text
 from benchmark.stopping import end_with
 from benchmark.sweeps.building import Builder
@@ -49,7 +49,12 @@ class _Worker:
             if model.budget and model.budget.cap is not None:
                 model.budget.shared = self.folder / "spent" / digest([model.identity, model.budget.cap])[:16]
                 model.budget.shared.mkdir(parents=True, exist_ok=True)
-        return attempt(job, job.run)
+        if (capped := self.folder / "capped").exists():
+            return Outcome(job.folder.path, error=capped.read_text("utf-8"), started=False)
+        outcome = attempt(job, job.run)
+        if outcome.at_cap:
+            write_atomically(capped, str(outcome.error))
+        return outcome
 
 
 def through_launcher(sweep: Sweep, overrides: list[str]) -> dict[int, Outcome]:

@@ -1,6 +1,10 @@
-"""Launch second: run a sweep's jobs, here or through a Hydra launcher, and go on past those that fail."""
+"""Launch second: run a sweep's jobs, here or through a Hydra launcher, and go on past those that fail.
+
+Only a spending cap stops the rest.
+"""
 
 import logging
+from dataclasses import replace
 
 from benchmark.sweeps.composition import is_launcher_override
 from benchmark.sweeps.launchers import through_launcher
@@ -16,16 +20,19 @@ def launch(sweep: Sweep) -> list[Outcome]:
     launcher = [override.lstrip("+") if "/" in key_of(override) else override for override in sweep.overrides]
     launcher = [override for override in launcher if is_launcher_override(override)]
     elsewhere = through_launcher(sweep, launcher) if launcher else {}
-    outcomes = []
+    outcomes: list[Outcome] = []
+    capped: str | None = None
     for index, label in enumerate(sweep.labels):
         job = sweep.jobs.pop(0)
-        if index not in elsewhere:
+        if capped and index not in elsewhere and job.pending():
+            outcome = Outcome(job.folder.path, error=capped, started=False)
+        elif index not in elsewhere:
             if label:
                 log.info("Job %d of %d: %s", index + 1, len(sweep.labels), label)
             outcome = attempt(job, job.run)
         elif not (outcome := elsewhere[index]).error:
-            spent, outcome = outcome.spent, attempt(job, job.result)
-            outcome.spent = spent
+            outcome = replace(attempt(job, job.result), spent=outcome.spent, paid=outcome.paid)
+        capped = outcome.error if outcome.at_cap else capped
         outcome.label = label
         outcomes.append(outcome)
     return outcomes

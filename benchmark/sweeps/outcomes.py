@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from benchmark.errors import InputError, describe
+from benchmark.errors import CapReached, InputError, describe
 from benchmark.redaction import redact_text
 from benchmark.runs import Result
 from benchmark.tasks import Job
@@ -25,6 +25,10 @@ class Outcome:
     bad_input: bool = False
     spent: Usage = field(default_factory=Usage)
     """What the method's new model calls really cost."""
+    paid: Usage = field(default_factory=Usage)
+    """The part of that which went to hosted models."""
+    at_cap: bool = False
+    started: bool = True
 
 
 def attempt(job: Job, step: Callable[[], Result]) -> Outcome:
@@ -42,6 +46,9 @@ def attempt(job: Job, step: Callable[[], Result]) -> Outcome:
     except Exception as error:
         log.debug("The job failed", exc_info=True)
         outcome.error, outcome.bad_input = redact_text(describe(error)), isinstance(error, InputError)
+        outcome.at_cap = isinstance(error, CapReached)
     for model, earlier in zip(job.models, before, strict=True):
         outcome.spent.add(model.spent.since(earlier))
+        if model.budget:
+            outcome.paid.add(model.spent.since(earlier))
     return outcome

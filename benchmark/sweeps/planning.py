@@ -12,9 +12,11 @@ from benchmark.sweeps.detection import detection_job
 from benchmark.sweeps.exploration import exploration_job
 from benchmark.sweeps.given_objects import base_overrides, note_reader, put_objects
 from benchmark.sweeps.keywords import Choice
-from benchmark.sweeps.overrides import command_line
+from benchmark.sweeps.overrides import command_line, key_of
 from benchmark.sweeps.retrieval import retrieval_job
+from benchmark.sweeps.unread_keys import refuse_unread_keys
 from benchmark.sweeps.user_tasks import build_task
+from benchmark.sweeps.validation import part_of, use_validation_data
 from benchmark.sweeps.xr_testing import xr_testing_job
 from benchmark.tasks import OWN_TASKS, Job, find_task
 from benchmark.tasks.progress import preparing
@@ -48,10 +50,25 @@ def make_job(config: JobConfig, builder: Builder, catalogue: Catalogue) -> Job:
         "config": config.used,
         "command": command_line([*folders, *config.overrides]),
     }
+    if (part := part_of(config)) == "val":
+        common["part"] = part
+        if node["name"] != "detection":
+            use_validation_data(config, builder)
+    if ablation := _ablation(config, arguments):
+        common["ablation"] = ablation
     if "_target_" not in node:
         return TASKS[node["name"]](config, builder, common)
     dataset, metrics = (builder.build(config[key], key) for key in ("dataset", "metric"))
     return build_task(node).make_job(dataset, metrics, typed(config["limit"], int | None, "limit"), **common)
+
+
+def _ablation(config: JobConfig, arguments: dict[str, Any] | None) -> dict[str, str] | None:
+    declared = None if "ablation" in (arguments or ()) else config["method"].get("ablation")
+    if declared is None:
+        return None
+    if not (isinstance(declared, dict) and "of" in declared and declared.keys() <= {"of", "name"}):
+        raise InputError("method.ablation must name the full method, as in {of: orienter, name: without context}.")
+    return {"of": str(declared["of"]), "name": str(declared.get("name", config.choices["method"]))}
 
 
 class Sweep:
@@ -69,8 +86,11 @@ class Sweep:
         catalogue, builder = Catalogue(config_dirs), Builder()
         self.composer = Composer(catalogue)
         self.configs, given = [], []
+        self.choices: list[Choice] = []
+        """What gives each job again."""
         for own, objects in choices or [Choice(self.overrides, {})]:
             for config in self.composer.jobs([*base_overrides(objects, own, catalogue), *own], multirun):
+                self.choices.append(Choice([one for one in config.overrides if key_of(one) not in objects], objects))
                 put_objects(config, objects, builder, catalogue)
                 self.configs.append(config)
                 given.append(objects)
@@ -86,6 +106,7 @@ class Sweep:
                 note_reader(config, objects)
             except InputError as error:
                 raise InputError(f"{label}: {error}" if label else str(error)) from error
+        refuse_unread_keys(self.configs, catalogue)
 
     def problems(self) -> list[str]:
         """The packages, keys and folders that the jobs need and lack, each with the first job that does."""

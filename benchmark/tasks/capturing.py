@@ -56,7 +56,7 @@ def capture(
         write_capture(out, pages, truths)
         dataset = load_ige(out)
         contact_sheet(dataset, min(len(dataset), max(12, 2 * len(pages)), 200)).save(out / SHEET, quality=90)
-    verdicts = {page: [label.verdict for label in truth.labels.values()] for page, truth in truths.items()}
+    verdicts = {page: [str(label.verdict) for label in truth.labels.values()] for page, truth in truths.items()}
     for page, own in verdicts.items():
         if "interactable" not in own:
             dataset.warnings.append(f"Nothing on {page} answered any input. Check `stand`, `input` and `replace`.")

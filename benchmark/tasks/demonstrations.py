@@ -13,6 +13,7 @@ from benchmark.errors import InputError
 from benchmark.files import cache_root, digest
 from benchmark.interaction import Demonstration, TrainableExplorer
 from benchmark.runs.folder import sole_writer
+from benchmark.tasks.training import weights_used
 
 SCRIPTED_STEPS = 80
 VALIDATION_SHARE = 5
@@ -52,6 +53,7 @@ class Demonstrations:
         packages = sorted({one.package for one in self.all}, key=digest)
         held_out = set(packages[: len(packages) // VALIDATION_SHARE])
         workdir = cache_root() / "weights" / digest([method_id, self.identity])[:24]
+        weights_used.add(workdir.name)
         with sole_writer(workdir):
             train = [one for one in self.all if one.package not in held_out]
             method.fit(train, [one for one in self.all if one.package in held_out], workdir)

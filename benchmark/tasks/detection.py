@@ -1,7 +1,7 @@
 """The detection task: train if the method learns, predict each test image, and score."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, Literal
@@ -13,6 +13,7 @@ from benchmark.files import digest, write_json
 from benchmark.metrics import Case, best_cutoff
 from benchmark.metrics.case import truth_rows
 from benchmark.metrics.mismatches import explain_low_score
+from benchmark.models.replay import replayed_calls
 from benchmark.runs import Result, Sample
 from benchmark.runs.coco_files import coco_results, coco_truth
 from benchmark.tasks.capturing import check_webxr, fetch_webxr, missing_frames
@@ -51,12 +52,27 @@ class DetectionJob(Job):
             raise InputError(f"limit: {self.limit} is not a number of images. Give 1 or more, or null for all.")
         if not (self.cutoff in (None, "validation") or isinstance(self.cutoff, int | float)):
             raise InputError(f"method.cutoff: {self.cutoff} is unknown. Give a score, validation or null.")
+        if self.part == "val":
+            if not self.partition.val:
+                raise InputError(
+                    f"split={self.partition.name} has no validation part. Give another, such as split=app."
+                )
+            self.partition = replace(self.partition, test=self.partition.val)
         self.test = self._first(self.dataset, self.partition.test)
+        self.validation: Dataset | None = None
+        self._choose_training()
+        self._note_losses(self.dataset)
+        self._note_reader(self.dataset)
+        if prepare := getattr(self.method, "prepare", None):
+            self.warnings += prepare(truth_rows(self.dataset.truth, self.dataset.truth.image < 0)) or []
+        if covered := getattr(self.method, "covered_images", None):
+            self._require_test_rows(covered())
+
+    def _choose_training(self) -> None:
         if not isinstance(self.method, Trainable) or getattr(self.method, "weights", None):
             self.training = None
         elif not self.training:
             self.training = TrainingData.of_split(self.dataset, self.partition)
-        self.validation: Dataset | None = None
         if self.cutoff == "validation":
             held_out = self.training.val if self.training else self.dataset.subset(self.partition.val)
             if not (len(held_out) and held_out.labelled):
@@ -65,12 +81,6 @@ class DetectionJob(Job):
                     "none. Give another split, or a score such as method.cutoff=0.25."
                 )
             self.validation = self._first(held_out, range(len(held_out)))
-        self._note_losses(self.dataset)
-        self._note_reader(self.dataset)
-        if prepare := getattr(self.method, "prepare", None):
-            self.warnings += prepare(truth_rows(self.dataset.truth, self.dataset.truth.image < 0)) or []
-        if covered := getattr(self.method, "covered_images", None):
-            self._require_test_rows(covered())
 
     def _require_test_rows(self, covered: set[int | str]) -> None:
         images, partition = self.dataset.truth.images, self.partition
@@ -81,6 +91,10 @@ class DetectionJob(Job):
                 f"method={self.name} has no row for a test image of split={partition.name}: its rows are all for "
                 f"{' and '.join(found)} images. Predict the test part (in Ultralytics, split=test)."
             )
+
+    def samples(self) -> list[Sample]:
+        """The stored sample of each test image."""
+        return self._predictors["test"].stored()
 
     def _first(self, dataset: Dataset, indices: Any) -> Dataset:
         return dataset.subset(spread_order(dataset, indices)[: self.limit])
@@ -110,7 +124,13 @@ class DetectionJob(Job):
         super().check()
         if self.pending() and any(map(missing_frames, self._parts)):
             check_webxr()
-        if self.pending() and self.test.labelled and self.scorer.embedder and self.scorer.matching:
+        if (
+            self.pending()
+            and self.test.labelled
+            and self.scorer.embedder
+            and self.scorer.matching
+            and not replayed_calls()
+        ):
             self.scorer.embedder.check()
 
     def data_identity(self) -> Any:
@@ -139,8 +159,8 @@ class DetectionJob(Job):
         return self.dataset.subset(whole).fingerprint()[:16] if len(self.test) < len(whole) else ""
 
     def work(self) -> None:
-        for part in self._parts:
-            fetch_webxr(part)
+        for images in self._parts:
+            fetch_webxr(images)
         if self.training:
             earlier = [self._first_release_id, self.seed] if self._keeps_old_weights else None
             self.training.fit(self.method, [self.method_id, self.seed], earlier)
@@ -148,11 +168,11 @@ class DetectionJob(Job):
             predictor.run(self.name if part == "test" else f"{self.name} ({part})")
 
     def summarise(self, result: Result) -> None:
-        samples = self._predictors["test"].stored()
+        samples = self.samples()
         predictions = Predictions.from_detections([sample.detections for sample in samples])
         rows = coco_results(self.test.truth, samples)
         write_json(self.folder.predictions_file, rows, indent=None)
-        result.cutoff = self._chosen_cutoff(result.warnings)
+        result.cutoff = self.chosen_cutoff(result.warnings)
         result.has_confidences = len(set(predictions.score.tolist())) != 1
         result.add_samples(samples, whole=len(self.test) == len(self.partition.test))
         if failed := [(sample.file_name, sample.error) for sample in samples if sample.error]:
@@ -174,7 +194,7 @@ class DetectionJob(Job):
         if self.pictures or (self.pictures is None and not self.test.labelled):
             self._draw(samples, result.cutoff)
 
-    def _chosen_cutoff(self, warnings: list[str]) -> float | None:
+    def chosen_cutoff(self, warnings: list[str]) -> float | None:
         if self.cutoff != "validation":
             return self.cutoff
         predictor = self._predictors["validation"]

@@ -56,7 +56,9 @@ class DetectionTask(Task):
         if not isinstance(data, Dataset):
             return None
         partition, idle = make_split(data, result.split, result.split_seed), SimpleNamespace(detect=lambda *given: [])
-        return DetectionJob(method=idle, dataset=data, partition=partition, scorer=Scorer({}), limit=result.samples)
+        return DetectionJob(
+            method=idle, dataset=data, partition=partition, scorer=Scorer({}), limit=result.samples, part=result.part
+        )
 
     def entry_work(self, files: Files, result: Result, job: DetectionJob) -> tuple[Case, bool]:
         truth = job.test.truth
@@ -89,9 +91,8 @@ def reasoning(run: RunFolder) -> dict[str, list[dict[str, Any]]]:
         return own + [text for part in form.get("properties", {}).values() for text in questions(part)]
 
     def shown(step: dict[str, Any]) -> dict[str, Any]:
-        kept = {
-            key: value for key, value in step.items() if key not in ("form", "call", "usage", "role", "images", "reply")
-        }
+        hidden = ("form", "call", "hostless_call", "usage", "role", "images", "reply")
+        kept = {key: value for key, value in step.items() if key not in hidden}
         asked = {"questions": questions(step["form"])} if "call" in step and "form" in step else {}
         return kept | asked | ({"reply": step["reply"]} if "reply" in step else {})
 

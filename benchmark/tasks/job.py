@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from benchmark.data import AppSet, Dataset, DatasetInfo
 from benchmark.data.reader_config import reader_config
@@ -17,6 +17,7 @@ from benchmark.interaction import Explorer
 from benchmark.models import ModelClient
 from benchmark.models.bill import read_bill
 from benchmark.models.hub import Checkpoint, devices_taken
+from benchmark.models.replay import replayed_calls
 from benchmark.runs import Result, RunFolder
 from benchmark.runs.first_release import is_unchanged_since, safe_first_release_identity
 from benchmark.runs.folder import sole_writer
@@ -28,7 +29,7 @@ from benchmark.runs.source import is_own
 from benchmark.stopping import finishing_paid_calls
 from benchmark.tasks.demonstrations import Demonstrations
 from benchmark.tasks.scoring import keep_scores, settings_of
-from benchmark.tasks.training import TrainingData
+from benchmark.tasks.training import TrainingData, weights_used
 from benchmark.types import Detector
 
 RUN_VERSION = 1
@@ -56,6 +57,9 @@ class Job(ABC):
     force: bool = False
     config: Mapping[str, Any] = field(default_factory=dict)
     command: str = ""
+    part: Literal["test", "val"] = "test"
+    """Which part of the data the job's samples are. One on `val` never stands on a test board."""
+    ablation: Mapping[str, str] | None = None
 
     seed_changes_prompts: ClassVar[bool] = False
     """Whether each seed makes other model calls, even of a model that does not sample."""
@@ -129,7 +133,7 @@ class Job(ABC):
         nearest = next(path for path in (self.folder.path, *self.folder.path.absolute().parents) if path.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise InputError(f"output: {self.output} can't be written, because of {nearest}. Give another folder.")
-        if self.pending():
+        if self.pending() and not replayed_calls():
             check_method(self.method, self.arguments)
 
     def run(self) -> Result:
@@ -156,6 +160,7 @@ class Job(ABC):
         for budget in budgets:
             budget.bill = self.folder.bill_file
         devices_taken.clear()
+        weights_used.clear()
         try:
             with finishing_paid_calls():
                 self.work()
@@ -164,6 +169,8 @@ class Job(ABC):
                 budget.bill = None
             if self.arguments is None:
                 note_run(self.method, self._identity)
+        if weights_used:
+            origin["weights"] = sorted(weights_used)
         loaded = (getattr(model, "checkpoint", None) for model in self.models if model.spent.calls)
         if devices := {str(one.device) for one in loaded if isinstance(one, Checkpoint)} | devices_taken:
             origin["device"] = ", ".join(sorted(devices))
@@ -198,6 +205,9 @@ class Job(ABC):
             models=_by_role(self.models),
             seed=self.seed,
             paid=read_bill(self.folder.bill_file),
+            part=self.part,
+            ablation=dict(self.ablation) if self.ablation else None,
+            tuning=self.folder.read_tuning(),
             **self.about(),
         )
 

@@ -103,6 +103,7 @@ def keep_scores(
     scores = folder.read_scores(key)
     if not scores or (type(metric) not in OWN_METRICS.values() and "figures" not in scores):
         scores = {"metric": metric.name, "settings": settings, "headline": metric.headline} | asdict(metric.score(work))
+        scores["scoring_version"] = SCORING_VERSION
         if type(metric) not in OWN_METRICS.values():
             scores["figures"] = _figures_of(metric, scores["values"])
         folder.write_scores(key, scores)

@@ -9,6 +9,9 @@ from benchmark.files import cache_root, digest
 from benchmark.runs.folder import sole_writer
 from benchmark.types import Trainable
 
+weights_used: set[str] = set()
+"""The folders of weights in the cache that the running job has trained or loaded, by name."""
+
 
 @dataclass(frozen=True)
 class TrainingData:
@@ -64,5 +67,6 @@ class TrainingData:
         earlier = workdir.with_name(digest([earlier_identity, data])[:24])
         if earlier_identity and earlier.is_dir() and not workdir.is_dir():
             workdir = earlier
+        weights_used.add(workdir.name)
         with sole_writer(workdir):
             method.fit(self.train, self.val, workdir)

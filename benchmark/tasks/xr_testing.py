@@ -65,7 +65,7 @@ class XrTestingJob(Job):
             raise InputError("limit and web.workers must be 1 or more, or null.")
         self.test = self.pages.pages[: self.limit]
         self.detector = getattr(self.method, "detector", None)
-        self.learner = next((one for one in (self.method, self.detector) if hasattr(one, "fit")), None)
+        self.learner: Any = next((one for one in (self.method, self.detector) if hasattr(one, "fit")), None)
         if not self.learner:
             self.training = None
         elif not self.training:

@@ -10,4 +10,5 @@ web:
   chromium: null  # the browser's path; null finds it
   workers: null  # apps side by side; null is one for each core, up to eight
   timeout: 15  # seconds for a page to load, and then to answer
+validation: {name: web_apps_val, only: [gentelella, trac]}  # the apps of part=val
 rank_by: mean

@@ -26,9 +26,12 @@ PLACES = {
 SIZES = {"wall": (1.4, 2.1, 0.02), "hidden": (0.15, 0.15, 0.15)}
 
 
-def aframe(
-    version="1.7.1", player="<a-entity laser-controls='hand: right' raycaster='objects: .target'></a-entity>", more=""
-):
+LASERS = "".join(
+    f'<a-entity laser-controls="hand: {hand}" raycaster="objects: .target"></a-entity>' for hand in ("left", "right")
+)
+
+
+def aframe(version="1.7.1", player=LASERS, more=""):
     """The wall is no target, so a ray passes through it to what it hides. The inert box spins."""
     shapes = []
     for name, colour in COLOURS.items():

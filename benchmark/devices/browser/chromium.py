@@ -136,7 +136,7 @@ class Chromium:
 
     async def _replacement(self, url: str) -> dict[str, Any] | None:
         try:
-            found = self.replacements and await asyncio.to_thread(self.replacements, url)
+            found = await asyncio.to_thread(self.replacements, url) if self.replacements else None
         except (InputError, StopRun, OSError) as fault:
             self._fault = fault
             return None

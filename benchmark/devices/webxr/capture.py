@@ -54,7 +54,8 @@ def capture_page(
         targets = [one for _, one in seen if truth.labels[one.name].verdict == "interactable"]
         rng = np.random.default_rng([seed, int(digest(page.id)[:16], 16)])
         poses = _poses(page, targets or [one for _, one in seen], rng, frames * TRIES_A_FRAME)
-        truth.frames, further = [], {}
+        truth.frames = []
+        further: dict[str, tuple[Pose, Element]] = {}
         for pose, picture, elements in _distinct_frames(headset, poses, frames):
             with replacing(images / frame_file(page.id, len(truth.frames)), durable=False) as file:
                 file.write(picture)

@@ -228,15 +228,17 @@ async function use(input, pose, point, name, presses) {
     await frames(3, 120);
     note();
   }
-  const [nearest] = rayHits.filter((hit) => way !== "grab" && hit.direction.dot(direction) > 0.999).sort((a, b) => a.distance - b.distance);
-  const struck = nearest && elementFinder()(nearest.mesh);
+  const elementOf = elementFinder();
+  const along = rayHits.filter((hit) => way !== "grab" && hit.direction.dot(direction) > 0.999);
+  const met = along.sort((a, b) => a.distance - b.distance).map((hit) => elementOf(hit.mesh)?.object).filter(Boolean);
   await stand(away);
   if (way === "mouse") mouse("pointermove", "mousemove");
   const moving = changesBetween(early, before);
   return {
     changes: [...changes].filter((key) => !moving.includes(key)),
     hovered: changesBetween(resting, before),
-    struck: struck ? nameOf(struck.object) : null,
+    struck: met.length ? nameOf(met[0]) : null,
+    intercepted: met.includes(object) && met[0] !== object,
     unreached: Boolean(object?.el && hasListener.has(object.el) && !reached.has(object.el)),
     errors: errors.splice(0),
   };

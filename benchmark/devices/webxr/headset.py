@@ -51,6 +51,8 @@ class Reaction:
     """What changed on pointing alone."""
     struck: str | None
     """The element that the app's own ray cast met first, if it cast one."""
+    intercepted: bool
+    """Whether the ray cast met the element that was meant, but another one first."""
     unreached: bool
     """Whether the element listens for a press, and none arrived."""
     errors: list[str]

@@ -97,6 +97,8 @@ class Prober:
     def _doubts(self, way: str, reaction: Reaction, response: Sequence[str], name: str) -> Iterable[str]:
         if response and not reaction.struck:
             yield "a grab there moves another object"
+        if reaction.intercepted:
+            yield "another object takes the ray first"
         if reaction.struck not in (None, name):
             return
         if set(reaction.errors) - self.noise.errors:

@@ -10,5 +10,5 @@ replace:
 stand: [0, 0, 160]
 roam: [40, 30, 20]
 settle: 18
-input: [mouse, right_ray]
+input: mouse
 kinds: {node: "@__graphObjType=node", links: "[forcegraph]"}

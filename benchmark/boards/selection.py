@@ -1,0 +1,135 @@
+"""Choosing boards and rows from runs, entries and leaderboards, for a comparison, a table or a figure."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmark.boards.entries import Entry, Scored, entries_in
+from benchmark.boards.ranking import Board, Row, make_boards
+from benchmark.boards.tables import name_of_test_set, row_names
+from benchmark.boards.verification import passed
+from benchmark.errors import InputError, suggest
+from benchmark.runs import RunFolder
+from benchmark.tasks import OWN_TASKS, Task
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Each is a list of names, of which none means all. A row may be `name=Shown name`."""
+
+    rows: Sequence[str] = ()
+    datasets: Sequence[str] = ()
+    splits: Sequence[str] = ()
+    metrics: Sequence[str] = ()
+    part: str | None = None
+    """None is the test part, unless there are only runs on the validation part."""
+
+
+@dataclass
+class Chosen:
+    """One test set: its boards, one for each metric, with the rows of each by the name that is shown."""
+
+    name: str
+    boards: list[tuple[Board, dict[str, Row]]]
+
+
+def read_scored(paths: Iterable[Path]) -> list[Scored]:
+    """Every scored run and entry that the paths are or hold."""
+    found: list[Scored] = []
+    for path in paths:
+        before = len(found)
+        if (path / "entries").is_dir():
+            stamps = passed(path)
+            found += [scored_entry(entry, stamps) for entry in entries_in(path)]
+        for folder in [path] if (path / "result.json").is_file() else sorted(path.glob("[!.]*/")):
+            if (folder / "entry.json").is_file():
+                found.append(scored_entry(Entry(folder), None))
+            elif (folder / "result.json").is_file():
+                run = RunFolder(folder)
+                found += [Scored.of_run(run, result) for result, _ in run.scorings() if result.scores]
+        if len(found) == before:
+            raise InputError(f"{path} holds no scored run. Give a run, a folder of runs, an entry or a leaderboard.")
+    return found
+
+
+def scored_entry(entry: Entry, stamps: Mapping[str, str] | None) -> Scored:
+    """`stamps` are its leaderboard's record of the entries that have passed."""
+    unranked = "not verified" if stamps is not None and stamps.get(entry.name) != entry.digest else ""
+    return Scored(entry.result, entry.scores, unranked, entry.name, entry.submission, entry.path)
+
+
+def choose(paths: Iterable[Path], selection: Selection, tasks: Mapping[str, Task] = OWN_TASKS) -> list[Chosen]:
+    boards = make_boards(read_scored(paths), tasks)
+    part = selection.part or min((board.about.part for board in boards), default="test")
+    for flag, wanted, name_of in (
+        ("--part", [part], lambda board: board.about.part),
+        ("--dataset", selection.datasets, lambda board: board.about.dataset),
+        ("--split", selection.splits, lambda board: board.about.split),
+        ("--metric", selection.metrics, lambda board: board.metric),
+    ):
+        known = set(map(name_of, boards))
+        for name in wanted:
+            if name not in known:
+                raise InputError(f"{flag}: no run here has {name}. {suggest(name, known)}")
+        if wanted:
+            boards = [board for name in wanted for board in boards if name_of(board) == name]
+    named = [(board, _named_rows(board)) for board in boards]
+    if selection.rows:
+        named = _with_rows(named, selection.rows)
+    if len(kinds := {board.about.task for board, _ in named}) > 1:
+        raise InputError(
+            f"These runs are of several tasks ({', '.join(sorted(kinds))}). Choose with --dataset or --rows."
+        )
+    sets: dict[tuple[str, str], Chosen] = {}
+    for board, rows in sorted(named, key=lambda one: _place(one[0].about.dataset, selection.datasets)):
+        name, version = name_of_test_set(board), board.about.whole_version or board.about.dataset_version
+        sets.setdefault((name, version), Chosen(name, [])).boards.append((board, rows))
+    counts = Counter(name for name, _ in sets)
+    for (name, version), chosen in sets.items():
+        chosen.name = name if counts[name] == 1 else f"{name}, version {version[:6]}"
+    return list(sets.values())
+
+
+def _place(name: str, order: Sequence[str]) -> int:
+    return order.index(name) if name in order else 0
+
+
+def _named_rows(board: Board) -> dict[str, Row]:
+    """Of rows with one name, such as a trial with `limit` beside the whole run, the one that is ranked higher."""
+    rows: dict[str, Row] = {}
+    for name, row in zip(row_names(board), board.rows, strict=True):
+        if name in rows and not row.unranked:
+            name = f"{name} ({row.result.id[:6]})"
+        rows.setdefault(name, row)
+    return rows
+
+
+def _with_rows(boards: list[tuple[Board, dict[str, Row]]], wanted: Sequence[str]) -> list[tuple[Board, dict[str, Row]]]:
+    known = {one for _, rows in boards for name, row in rows.items() for one in (name, row.result.method)}
+    pairs = [
+        (text, text) if text in known else (text.rpartition("=")[0] or text, text.rpartition("=")[2]) for text in wanted
+    ]
+    for name, _ in pairs:
+        if name not in known:
+            raise InputError(f"--rows: no run here is of {name}. {suggest(name, known)}")
+    kept = []
+    for board, rows in boards:
+        own: dict[str, Row] = {}
+        for name, shown in pairs:
+            alike = {full: row for full, row in rows.items() if full == name} or {
+                full: row for full, row in rows.items() if row.result.method == name
+            }
+            own |= {shown if len(alike) == 1 else shown + full.removeprefix(name): row for full, row in alike.items()}
+        if own:
+            kept.append((board, own))
+    return kept
+
+
+def only_one(chosen: Sequence[Chosen], what: str) -> Chosen:
+    if len(chosen) > 1:
+        names = "; ".join(one.name for one in chosen[:6])
+        raise InputError(
+            f"{what} shows one test set, and there are {len(chosen)}: {names}. Give --dataset and --split."
+        )
+    return chosen[0]

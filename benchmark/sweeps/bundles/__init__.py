@@ -1,0 +1,1 @@
+"""A paper's artifact: runs with all that it takes to run them again, but the data."""
