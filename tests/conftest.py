@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmark.cli import main
+from tests.pages import axe_source
 from tests.service import Service
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -75,3 +76,8 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def axe(tmp_path_factory):
+    return axe_source(tmp_path_factory.mktemp("axe"))

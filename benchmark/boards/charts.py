@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 Rows = Mapping[str, Row]
 """By the name that is shown."""
 
+VERSION = 1
+"""Raise this when a chart's look changes, so that sites draw theirs again."""
 COLUMN_INCHES = 3.4
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 """Okabe and Ito's, which the colour-blind can tell apart. Dashes and markers do that in grey print."""
@@ -168,10 +170,12 @@ KINDS: dict[str, Callable[..., None]] = {
 
 def curve_kind(row: Row) -> str | None:
     """The kind of chart that shows the curve behind the row's headline, if it has one."""
-    curves = " ".join(row.scores[0]["curves"])
-    if "/precision@" in curves:
+    scores = row.scores[0]
+    names = {key.removeprefix(f"{scores['metric']}/") for key in scores["curves"]}
+    if f"precision@{scores['headline'].partition('@')[2] or '0.50'}" in names:
         return "pr"
-    return "coverage" if "/mean_over_" in curves or "/guided" in curves else None
+    has_coverage = names & {"mean_over_steps", "mean_over_seconds"} or {"guided", "random"} <= names
+    return "coverage" if has_coverage else None
 
 
 def _first(rows: Rows) -> Row:

@@ -31,21 +31,25 @@ def _line(text: object) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", str(text)).encode(errors="replace").decode().split())
 
 
-def markdown(table: Table) -> str:
-    def escaped(text: str) -> str:
-        text = _line(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-        return re.sub(r"[\\`*|~$]|\](?=[(\[:])|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", text)
+def markdown_text(text: str) -> str:
+    text = _line(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"[\\`*|~$]|\](?=[(\[:])|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", text)
 
+
+def markdown_rows(table: Table) -> str:
     def shown(cell: Cell) -> str:
-        return (f"**{escaped(cell.text)}**" if cell.bold else escaped(cell.text)) + escaped(cell.mark)
+        return (f"**{markdown_text(cell.text)}**" if cell.bold else markdown_text(cell.text)) + markdown_text(cell.mark)
 
     lines = [
-        [escaped(name) for name in table.full_header],
+        list(map(markdown_text, table.full_header)),
         ["---:" if table.is_numeric(column) else "---" for column in range(len(table.header))],
         *(list(map(shown, row)) for row in table.rows),
     ]
-    body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return f"## {escaped(table.title)}\n\n{body}\n\n{escaped(' '.join(table.notes))}\n"
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def markdown(table: Table) -> str:
+    return f"## {markdown_text(table.title)}\n\n{markdown_rows(table)}\n\n{markdown_text(' '.join(table.notes))}\n"
 
 
 def spreadsheet(table: Table) -> str:

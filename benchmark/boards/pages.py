@@ -2,18 +2,20 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmark.boards import scenes
 from benchmark.boards.entries import Entry
+from benchmark.boards.paths import paths, presses
 from benchmark.boards.sources import Sources
+from benchmark.data.xr_truth import CapturedDataset
 from benchmark.errors import InputError, suggest
 from benchmark.metrics import Case
 from benchmark.runs import RunFolder
 from benchmark.tasks import Task
-from benchmark.tasks.detection_task import PREDICTIONS, reasoning
+from benchmark.tasks.detection_task import PREDICTIONS, SCENES, reasoning
 from benchmark.tasks.exploration_task import entry_episodes
 from benchmark.tasks.retrieval_task import entry_neighbours
 from benchmark.tasks.task import MissingData
@@ -21,6 +23,7 @@ from benchmark.tasks.xr_testing_task import entry_xr_episodes
 from benchmark.types import Predictions
 
 PRIVATE = "The images and truth are not shown, since the data set's terms do not allow it."
+NO_FRAMES = "The frames are not shown, since they are of other people's apps. `bench report` shows them for a run."
 ABSENT = "The images and truth are not shown, since the data set was not found."
 
 
@@ -52,16 +55,20 @@ def _run_scenes(task: Task, run: RunFolder, sources: Sources, images: Path) -> S
 
 
 def _entry_scenes(task: Task, entry: Entry, sources: Sources, images: Path) -> Shown:
-    result, remark = entry.result, PRIVATE
+    result = entry.result
     traces = entry.read("traces.json.gz") if entry.has("traces.json.gz") else {}
+    try:
+        job = sources.test_job(task, result, entry.config)
+        case, _ = task.entry_work(entry, result, job)
+    except MissingData:
+        sizes = entry.read(SCENES) if entry.has(SCENES) else ()
+        return Shown({"scenes": scenes.bare_scenes(entry.read(PREDICTIONS), result.cutoff, sizes)}, traces, ABSENT)
     if result.redistributable:
-        try:
-            job = sources.test_job(task, result, entry.config)
-            case, _ = task.entry_work(entry, result, job)
-            return Shown({"scenes": scenes.judged_scenes(case, scenes.copy_images(job.test, images))}, traces)
-        except MissingData:
-            remark = ABSENT
-    return Shown({"scenes": scenes.bare_scenes(entry.read(PREDICTIONS), result.cutoff)}, traces, remark)
+        return Shown({"scenes": scenes.judged_scenes(case, scenes.copy_images(job.test, images))}, traces)
+    judged = scenes.judged_scenes(case, [None] * len(job.test))
+    if isinstance(job.test, CapturedDataset):
+        return Shown({"scenes": judged}, traces, NO_FRAMES)
+    return Shown({"scenes": scenes.without_truth(judged)}, traces, PRIVATE)
 
 
 def _run_neighbours(task: Task, run: RunFolder, *_: Any) -> Shown:
@@ -79,12 +86,12 @@ class View(NamedTuple):
 VIEWS = {
     "scenes": View(_run_scenes, _entry_scenes),
     "paths": View(
-        lambda task, run, *_: Shown({"paths": scenes.paths(task.stored_work(run))}),
-        lambda task, entry, *_: Shown({"paths": scenes.paths(entry_episodes(entry))}),
+        lambda task, run, *_: Shown({"paths": paths(task.stored_work(run))}),
+        lambda task, entry, *_: Shown({"paths": paths(entry_episodes(entry))}),
     ),
     "presses": View(
-        lambda task, run, *_: Shown({"presses": list(map(asdict, task.stored_work(run)))}),
-        lambda task, entry, *_: Shown({"presses": list(map(asdict, entry_xr_episodes(entry)))}),
+        lambda task, run, *_: Shown({"presses": presses(task.stored_work(run))}),
+        lambda task, entry, *_: Shown({"presses": presses(entry_xr_episodes(entry))}),
     ),
     "neighbours": View(_run_neighbours, lambda task, entry, *_: Shown({"neighbours": entry_neighbours(entry)})),
     "": View(lambda *_: Shown(), lambda *_: Shown()),

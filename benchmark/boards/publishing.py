@@ -7,15 +7,18 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from benchmark.boards import site
+from benchmark.boards.board_pages import board_files
 from benchmark.boards.entries import Entry, Scored, Submission, entries_in
-from benchmark.boards.formats import FORMATS, markdown
+from benchmark.boards.formats import FORMATS
+from benchmark.boards.index import table_files
 from benchmark.boards.pages import ABSENT, view_of
 from benchmark.boards.papers import paper_tables
 from benchmark.boards.ranking import Board, make_boards
+from benchmark.boards.run_page import read_run_files, run_files, write_run_files
 from benchmark.boards.scrubbing import redact_command
 from benchmark.boards.sources import Sources
 from benchmark.boards.submitting import write_entry
-from benchmark.boards.tables import board_table
+from benchmark.boards.tracks import distinct_titles, tracks_of
 from benchmark.boards.verification import RECORD, Verdict, passed, record, verify
 from benchmark.errors import InputError
 from benchmark.files import write_atomically
@@ -71,18 +74,20 @@ class Leaderboards:
         with sole_writer(self.path):
             runs = self._runs(leave_out)
             boards = make_boards(runs.values(), self.tasks)
-            pages = self._pages(boards, with_site)
+            gallery = site.Gallery()
+            pages = self._pages(boards, with_site, gallery)
             for name, text in pages.items():
-                write_atomically(self.path / name, text)
-            for stale in set(self._stored_tables()) - set(pages):
+                write_atomically(self.path / name, text, durable=False)
+            for stale in set(self._stored_pages(with_site)) - set(pages):
                 (self.path / stale).unlink()
             if not (self.path / ".gitignore").exists():
                 write_atomically(self.path / ".gitignore", ".lock\n")
             if with_site:
                 site.copy_assets(self.site)
                 for entry, run in runs.items():
-                    if files := self._page_files(entry, run):
-                        site.write_run_files(self.site / "runs" / entry.name, files)
+                    if files := self._page_files(entry, run, gallery):
+                        write_run_files(self.site / "runs" / entry.name, files)
+                gallery.write(self.site)
                 names = {entry.name for entry in runs}
                 for page in (self.site / "runs").glob("*"):
                     if page.name not in names:
@@ -99,36 +104,39 @@ class Leaderboards:
                 runs[one] = Scored(one.result, one.scores, unranked, one.name, one.submission, one.path)
         return runs
 
-    def _pages(self, boards: Sequence[Board], with_site: bool) -> dict[str, str]:
+    def _pages(self, boards: Sequence[Board], with_site: bool, gallery: site.Gallery) -> dict[str, str]:
         """Every file that ranks entries, by its path in the folder."""
-        papers = paper_tables(self.path)
-        tables = [*map(board_table, boards), *papers]
-        pages = {f"tables/{one.name}.{suffix}": write(one) for one in tables for suffix, write in FORMATS.items()}
-        pages["tables/README.md"] = "\n".join(
-            ["# Leaderboards\n", *(markdown(one.without_details()) for one in tables)]
-        )
-        return pages | ({"site/index.html": site.index_page(boards, papers)} if with_site else {})
+        tracks, titles, papers = tracks_of(boards), distinct_titles(boards), paper_tables(self.path)
+        pages = {f"tables/{name}": text for name, text in table_files(tracks, titles, papers).items()}
+        if with_site:
+            pages |= {f"site/{name}": text for name, text in board_files(tracks, titles, papers, gallery).items()}
+        return pages
 
-    def _stored_tables(self) -> list[str]:
-        return [f"tables/{path.name}" for path in sorted(self.path.glob("tables/*")) if path.suffix[1:] in FORMATS]
+    def _stored_pages(self, with_site: bool) -> list[str]:
+        patterns = [f"tables/*.{form}" for form in FORMATS]
+        if with_site:
+            patterns += ["site/index.html", "site/papers.html", "site/boards/*.html", "site/peers/*.js"]
+        return sorted(
+            path.relative_to(self.path).as_posix() for pattern in patterns for path in self.path.glob(pattern)
+        )
 
     def _edited(self, leave_out: Collection[str]) -> list[str]:
         with_site = (self.site / "index.html").is_file()
         runs = self._runs(leave_out)
-        pages = self._pages(make_boards(runs.values(), self.tasks), with_site)
-        stored = self._stored_tables() + (["site/index.html"] if with_site else [])
+        pages = self._pages(make_boards(runs.values(), self.tasks), with_site, site.Gallery())
+        stored = self._stored_pages(with_site)
         edited = [name for name in stored if (self.path / name).read_text("utf-8", "replace") != pages.get(name)]
         if with_site:
             edited += [f"site/{name}" for name in site.edited_assets(self.site)]
             for entry, run in runs.items():
-                files, folder = self._page_files(entry, run), self.site / "runs" / entry.name
-                if files and folder.is_dir() and site.read_run_files(folder) != files:
+                files, folder = self._page_files(entry, run, site.Gallery()), self.site / "runs" / entry.name
+                if files and folder.is_dir() and read_run_files(folder) != files:
                     edited.append(f"site/runs/{entry.name}")
             known = {*(entry.name for entry in runs), *leave_out}
             edited += [f"site/runs/{page.name}" for page in self.site.glob("runs/*/") if page.name not in known]
         return edited
 
-    def _page_files(self, entry: Entry, run: Scored) -> dict[str, str]:
+    def _page_files(self, entry: Entry, run: Scored, gallery: site.Gallery) -> dict[str, str]:
         """The files of an entry's page, or none if the stored page was written where the data was, and shows more."""
         task = find_task(entry.result.task, self.tasks)
         shown = view_of(task).of_entry(task, entry, self.sources, self.site / "images")
@@ -136,7 +144,7 @@ class Leaderboards:
         if shown.remark == ABSENT and stored.exists() and ABSENT not in stored.read_text("utf-8", "replace"):
             return {}
         matches = entry.read("label_matches.json")["labels"] if entry.result.embedder else []
-        return site.run_files("../../", run, shown.samples, shown.traces, matches, shown.remark)
+        return run_files("../../", run, shown, matches, gallery)
 
 
 def runs_to_publish(paths: Sequence[Path]) -> tuple[list[RunFolder], list[str]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmark.boards import site
 from benchmark.boards.entries import Scored
 from benchmark.boards.pages import view_of
+from benchmark.boards.run_page import run_files, write_run_files
 from benchmark.boards.sources import Sources
 from benchmark.errors import InputError
 from benchmark.runs import RunFolder
@@ -21,6 +22,7 @@ def write_report(run: RunFolder, sources: Sources, tasks: Mapping[str, Task] = O
     shown = view_of(task).of_run(task, run, sources, folder / "images")
     matches = run.scores(result.label_matches)["labels"] if result.label_matches else []
     site.copy_assets(folder)
-    files = site.run_files("", Scored.of_run(run, result), shown.samples, shown.traces, matches, shown.remark)
-    site.write_run_files(folder, files)
+    gallery = site.Gallery()
+    write_run_files(folder, run_files("", Scored.of_run(run, result), shown, matches, gallery))
+    gallery.write(folder)
     return folder / "index.html"

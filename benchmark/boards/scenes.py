@@ -1,4 +1,4 @@
-"""What a run's page shows of each sample, as JSON for its script."""
+"""What a run's page shows of each scene, as JSON for its script."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,7 +10,6 @@ from benchmark.data import Dataset
 from benchmark.data.images import read_header
 from benchmark.errors import SampleError
 from benchmark.files import replacing
-from benchmark.interaction import Episode
 from benchmark.metrics import Case, error_kinds
 
 MAX_COPIED_BYTES = 400_000
@@ -35,17 +34,29 @@ def judged_scenes(case: Case, images: Sequence[str | None], labelled: bool = Tru
     return scenes
 
 
-def bare_scenes(rows: Sequence[Mapping[str, Any]], cutoff: float | None) -> list[dict[str, Any]]:
-    """Predictions alone, on a blank ground, where the data may not be shown or is not here."""
-    size = np.max([[1, 1], *(np.add(row["bbox"][:2], row["bbox"][2:]) for row in rows)], axis=0).tolist()
-    scenes: dict[str, dict[str, Any]] = {}
+def without_truth(scenes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The scenes with nothing of their data but their sizes, and how many elements were missed."""
+    for scene in scenes:
+        missed = sum(box[5] == "missed" for box in scene["truth"])
+        scene |= {"name": scene["id"], "app": "", "truth": [], "missed": missed}
+    return scenes
+
+
+def bare_scenes(
+    rows: Sequence[Mapping[str, Any]], cutoff: float | None, sizes: Sequence[Sequence[Any]] = ()
+) -> list[dict[str, Any]]:
+    """Predictions alone, where the data is not here. `sizes` holds each image's id, width and height, if known."""
+
+    def blank(name: str, size: Sequence[float]) -> dict[str, Any]:
+        return {"id": name, "name": name, "app": "", "size": size, "truth": [], "found": []}
+
+    around = np.max([[1, 1], *(np.add(row["bbox"][:2], row["bbox"][2:]) for row in rows)], axis=0).tolist()
+    scenes = {str(name): blank(str(name), [float(width), float(height)]) for name, width, height in sizes}
     for row in rows:
-        name = str(row["image_id"])
-        scene = scenes.setdefault(name, {"id": name, "name": name, "app": "", "size": size, "truth": [], "found": []})
+        scene = scenes.setdefault(name := str(row["image_id"]), blank(name, around))
         if cutoff is None or row["score"] >= cutoff:
-            scene["found"].append(
-                [*np.round(row["bbox"], 1).tolist(), row["label"], "predicted", round(row["score"], 3)]
-            )
+            box = np.round(row["bbox"], 1).tolist()
+            scene["found"].append([*box, row["label"], "predicted", round(row["score"], 3)])
     return list(scenes.values())
 
 
@@ -72,19 +83,3 @@ def _write_jpeg(dataset: Dataset, index: int, file: BinaryIO) -> None:
         image = dataset.screen(index).image
         image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
         image.save(file, "JPEG", quality=85)
-
-
-def paths(episodes: Sequence[Episode]) -> list[dict[str, Any]]:
-    """Each app's steps as [action, outcome, activity], or for an outside tool the activities that were seen."""
-    return [
-        {
-            "app": episode.package,
-            "declared": episode.declared,
-            "crashes": [
-                [crash.signature, episode.steps_to(crash).start, crash.step] for crash in episode.crashes or ()
-            ],
-            "steps": [[step.action, step.outcome, episode.states[step.state][1]] for step in episode.steps]
-            + [[f"seen at {second:g} s", "", activity] for activity, second in episode.sightings if episode.external],
-        }
-        for episode in episodes
-    ]

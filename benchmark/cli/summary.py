@@ -51,7 +51,12 @@ def print_jobs(outcomes: Sequence[Outcome], title: str = "Jobs") -> None:
     done = [(outcome, outcome.result) for outcome in outcomes if outcome.result and not outcome.error]
     keys = list(dict.fromkeys(key for _, result in done for key in _headlines(result)))[:MOST_HEADLINES]
     rows = [[one.label or result.method, *(_shown(result, key) for key in keys), one.folder] for one, result in done]
-    print_table(f"{title}, % [95% interval over apps]", ["job", *keys, "run"], rows[:MOST_ROWS], (0, len(keys) + 1))
+    print_table(
+        f"{title}, with shares in % [95% interval over apps]",
+        ["job", *keys, "run"],
+        rows[:MOST_ROWS],
+        (0, len(keys) + 1),
+    )
     if len(rows) > MOST_ROWS:
         say(f"… and {len(rows) - MOST_ROWS:,} more jobs.")
 

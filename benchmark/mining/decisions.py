@@ -2,10 +2,13 @@
 
 import json
 import os
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
+from filelock import FileLock
 from pydantic import BaseModel, Field
 
 from benchmark.data.text import decode, read_bytes
@@ -13,61 +16,94 @@ from benchmark.errors import InputError
 from benchmark.files import errors_named_after, write_atomically
 
 Verdict = Literal["valid", "partial", "overlaid", "duplicate", "other"]
+MAX_NOTE, MAX_NAME = 1000, 60
 
 
 class Decision(BaseModel):
     format_version: Literal[1] = 1
     screen: str
     verdict: Verdict | None
-    """None takes back the earlier one."""
-    note: str = Field(default="", max_length=1000)
+    """None takes back the reviewer's latest one on that screen, and any before it stands again."""
+    note: str = Field(default="", max_length=MAX_NOTE)
     audit: bool = False
+    reviewer: str = Field(default="", max_length=MAX_NAME)
 
 
 class DecisionLog:
+    """Several processes may share one. Each sees the others' lines as soon as they are written."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._lock = FileLock(path.with_name(".lock"), thread_local=False)
+        self._lines: list[Decision] = []
+        self._stamp: tuple[int, int] | None = None
+        self._appendable = True
 
-    @cached_property
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """No other process writes during the block."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._lock:
+            yield
+
+    @property
     def lines(self) -> list[Decision]:
         """A last line that a kill tore is left out. It was never confirmed to the reviewer."""
-        data = read_bytes(self.path) if self.path.exists() else b""
-        rows, decisions = decode(data).split("\n"), []
-        # A line can be appended only to whole lines in UTF-8.
-        self._appendable = not rows[-1] and "\n".join(rows).encode(errors="replace") == data
-        for number, row in enumerate(rows, 1):
-            try:
-                decisions += [Decision.model_validate(json.loads(row))] if row.strip() else []
-            except ValueError:
-                if number < len(rows):
-                    raise InputError(f"{self.path}, line {number}: this is not a decision. Delete the line.") from None
-        return decisions
+        if (stamp := self._stamp_now()) != self._stamp:
+            data = read_bytes(self.path) if stamp else b""
+            rows, decisions = decode(data).split("\n"), []
+            for number, row in enumerate(rows, 1):
+                try:
+                    decisions += [Decision.model_validate(json.loads(row))] if row.strip() else []
+                except ValueError:
+                    if number < len(rows):
+                        raise InputError(
+                            f"{self.path}, line {number}: this is not a decision. Delete the line."
+                        ) from None
+            # A line can be appended only to whole lines in UTF-8.
+            self._appendable = not rows[-1] and "\n".join(rows).encode(errors="replace") == data
+            self._lines, self._stamp = decisions, stamp
+        return self._lines
+
+    def upheld(self) -> list[Decision]:
+        """Each reviewer's verdict on each screen, in the review and in the audit, oldest first."""
+        given: dict[tuple[str, str, bool], list[int]] = defaultdict(list)
+        for number, line in enumerate(lines := self.lines):
+            own = given[line.screen, line.reviewer, line.audit]
+            if line.verdict:
+                own.append(number)
+            elif own:
+                own.pop()
+        return [lines[number] for number in sorted(own[-1] for own in given.values() if own)]
 
     def standing(self, audit: bool) -> dict[str, Verdict]:
-        """The review's or the audit's verdicts, oldest first."""
-        verdicts: dict[str, Verdict] = {}
-        for line in self.lines:
-            if line.audit == audit:
-                verdicts.pop(line.screen, None)
-                if line.verdict:
-                    verdicts[line.screen] = line.verdict
-        return verdicts
+        """The review's or the audit's latest verdict on each screen."""
+        return {one.screen: one.verdict for one in self.upheld() if one.verdict and one.audit == audit}
+
+    def counted(self) -> dict[str, Decision]:
+        """For each screen, the decision that the export follows: the latest, by whomever, audit or not."""
+        return {one.screen: one for one in self.upheld()}
 
     def verdicts(self) -> dict[str, Verdict]:
-        """The audit has the last word."""
-        return self.standing(audit=False) | self.standing(audit=True)
+        return {screen: one.verdict for screen, one in self.counted().items() if one.verdict}
 
     def append(self, decision: Decision) -> None:
-        lines = self.lines
-        if not self._appendable:
-            write_atomically(self.path, "".join(map(_line, lines)))
-        self._appendable = False
-        with errors_named_after(self.path), self.path.open("ab") as file:
-            file.write(_line(decision).encode())
-            file.flush()
-            os.fsync(file.fileno())
-        self._appendable = True
-        lines.append(decision)
+        with self.locked():
+            lines = self.lines
+            # If this fails half-way, the file is read again.
+            self._stamp = (-1, -1)
+            if not self._appendable:
+                write_atomically(self.path, "".join(map(_line, lines)))
+            with errors_named_after(self.path), self.path.open("ab") as file:
+                file.write(_line(decision).encode())
+                file.flush()
+                os.fsync(file.fileno())
+            lines.append(decision)
+            self._stamp, self._appendable = self._stamp_now(), True
+
+    def _stamp_now(self) -> tuple[int, int] | None:
+        status = self.path.stat() if self.path.exists() else None
+        return status and (status.st_size, status.st_mtime_ns)
 
 
 def _line(decision: Decision) -> str:

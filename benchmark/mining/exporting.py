@@ -13,10 +13,13 @@ from benchmark.errors import InputError
 from benchmark.files import write_atomically, write_json
 from benchmark.mining import folders
 from benchmark.mining.corpus import Corpus
+from benchmark.mining.duplicates import offered_again
 from benchmark.mining.listings import Listing, merged, read_listings, stored_listings, write_listings
 from benchmark.runs.folder import sole_writer
 from benchmark.tasks.progress import track
 from benchmark.types import ImageInfo
+
+REVIEW_FILE = "review.csv"
 
 
 def export(
@@ -61,8 +64,16 @@ def export(
         if classes:
             rows = [(corpus.ids[index], classes[index]) for index in kept if index in classes]
             write_atomically(out / CLASSES_FILE, as_csv([("screen id", "class"), *rows]))
+        if counted := corpus.decisions.counted().values():
+            verdicts = [(one.screen, one.verdict, one.note, one.reviewer) for one in counted]
+            write_atomically(out / REVIEW_FILE, as_csv([("screen", "verdict", "reason", "reviewer"), *verdicts]))
         write_json(out / "statistics.json", statistics)
     warnings = [] if flags else [f"{corpus.flags_file} does not exist, so no filter was applied."]
+    if offered := offered_again(flags, corpus.decisions.upheld()):
+        warnings.append(
+            f"{len(offered)} rejected screens have duplicates that could take their place, and are left out too. "
+            "`bench review` offers them."
+        )
     if others := [path for path in screens.glob("[!.]*") if path.name not in written]:
         warnings.append(f"{screens} also holds {len(others)} files from elsewhere, which the statistics leave out.")
     return statistics, warnings

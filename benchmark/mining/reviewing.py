@@ -1,81 +1,201 @@
-"""A review: which screen is next, and what has been decided."""
+"""A review: which screen each reviewer gets next, and what has been decided."""
 
 import math
-import secrets
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
+from benchmark import shell
 from benchmark.errors import InputError
 from benchmark.files import digest
-from benchmark.mining.corpus import Corpus
+from benchmark.mining.agreement import agreement, audited
+from benchmark.mining.claims import Claims
+from benchmark.mining.corpus import Corpus, Flags
 from benchmark.mining.decisions import Decision, Verdict
+from benchmark.mining.duplicates import offered_again, originals
 
 AUDIT_SHARE = 0.05
-Which = Literal["unflagged", "flagged", "all", "audit"]
+MOST_FOUND = 50
+Which = Literal["unflagged", "flagged", "all", "audit", "second"]
+_REMEDIES = {
+    "audit": "No screen of the audit's fixed 5% is decided yet. Review more without --audit first.",
+    "second": "There is no decided screen. Review some without --second first.",
+}
 
 
 class Review:
-    """An audit is a second look at a fixed random 5% of the decided screens, whose first verdicts are not shown."""
+    """An audit is a second look at a fixed 5% of the screens, and `second` one at all that others have judged.
 
-    def __init__(self, corpus: Corpus, which: Which = "unflagged") -> None:
-        self.corpus, self.audit, self._flags = corpus, which == "audit", corpus.flags()
+    Neither shows the first verdict before the second is given. `arguments` name the folder in a command.
+    """
+
+    def __init__(self, corpus: Corpus, which: Which = "unflagged", arguments: Sequence[str] = ("DIR",)) -> None:
+        self.corpus, self.which, self.arguments, self.log = corpus, which, arguments, corpus.decisions
+        self.audit, self.is_blind = which == "audit", which in ("audit", "second")
+        images = corpus.dataset.truth.images
         self._indices = {screen: index for index, screen in enumerate(corpus.ids)}
-        self.turn = secrets.token_hex(16)
-        """New with each decision, so that one for a screen that is no longer showing is told apart."""
+        self._apps = {screen: images[index].app for screen, index in self._indices.items()}
+        # An app's screens come together, so that a reviewer can spot duplicates.
+        self._order = sorted(corpus.ids, key=self._apps.__getitem__)
+        self._sample = set(sorted(corpus.ids, key=digest)[: math.ceil(len(corpus.ids) * AUDIT_SHARE)])
+        self._claims = Claims(self.log.path.with_name(f".claims-{'audit' if self.audit else 'review'}.json"))
+        self._flags: Flags = {}
+        self._cleaned: int | None = None
+        if not self.queue():
+            raise InputError(_REMEDIES.get(which, f"There is no {which} screen. Add --all to see every screen."))
+
+    @property
+    def flags(self) -> Flags:
+        """Those of the latest `bench mine clean`."""
+        file = self.corpus.flags_file
+        if (cleaned := file.stat().st_mtime_ns if file.exists() else 0) != self._cleaned:
+            self._flags, self._cleaned = self.corpus.flags(), cleaned
+        return self._flags
+
+    def queue(self, reviewer: str | None = None) -> list[str]:
+        upheld, flags = self.log.upheld(), self.flags
         if self.audit:
-            decided = sorted(corpus.decisions.standing(audit=False).keys() & self._indices.keys(), key=digest)
-            self.queue = decided[: math.ceil(len(decided) * AUDIT_SHARE)]
+            wanted = {one.screen for one in upheld if one.audit or one.screen in self._sample}
+        elif self.which == "second":
+            wanted = {one.screen for one in upheld if one.reviewer != reviewer}
         else:
-            # An app's screens come together, so that a reviewer can spot duplicates.
-            order = sorted(corpus.ids, key=lambda screen: corpus.dataset.truth.images[self._indices[screen]].app)
-            self.queue = [one for one in order if which == "all" or bool(self._flags.get(one)) == (which == "flagged")]
-        if not self.queue:
-            remedy = "Review some without --audit first" if self.audit else "Add --all to see every screen"
-            raise InputError(f"There is no {'decided' if self.audit else which} screen. {remedy}.")
+            wanted = {
+                one for one in self._order if self.which == "all" or bool(flags.get(one)) == (self.which == "flagged")
+            }
+        return [screen for screen in self._order if screen in wanted]
 
-    def _decided(self) -> dict[str, Verdict]:
-        queued = set(self.queue)
-        return {one: verdict for one, verdict in self.corpus.decisions.standing(self.audit).items() if one in queued}
-
-    def _waiting(self, decided: dict[str, Verdict]) -> list[str]:
-        return [screen for screen in self.queue if screen not in decided]
-
-    def state(self) -> dict[str, Any]:
-        """All that the page shows."""
-        decided = self._decided()
-        last = next(reversed(decided), None)
+    def state(self, reviewer: str = "", opened: str | None = None) -> dict[str, Any]:
+        """All that the page shows: the screen that is `opened`, or else the reviewer's next, now theirs."""
+        with self.log.locked():
+            upheld, queue = self.log.upheld(), self.queue(reviewer)
+            offered = {} if self.is_blind else offered_again(self.flags, upheld)
+            decided = {one.screen for one in upheld if self._settles(one, reviewer)} - offered.keys()
+            queue = [screen for screen in dict.fromkeys([*offered, *queue]) if screen in self._indices]
+            waiting = [screen for screen in queue if screen not in decided]
+            screen = opened if opened in self._indices else self._claim(reviewer, waiting, offered)
+        own = [one for one in upheld if (one.reviewer, one.audit) == (reviewer, self.audit)]
+        before = next((one.screen for one in reversed(own) if one.screen != screen), None)
         return {
-            "turn": self.turn,
-            "audit": self.audit,
-            "done": len(decided),
-            "total": len(self.queue),
-            "screens": [self._screen(screen) for screen in self._waiting(decided)[:2]],
-            "last": last and self._screen(last) | {"verdict": decided[last]},
-            "agreement": self.agreement(),
+            "which": self.which,
+            "done": len(queue) - len(waiting),
+            "total": len(queue),
+            "cleaned": str(self._cleaned),
+            "unknown": len(self.flags.keys() - self._indices.keys()),
+            "screen": screen and self._screen(screen) | self._about(screen, upheld, reviewer, offered.get(screen)),
+            "beside": screen and self._beside(screen, before),
+            "last": own[-1].model_dump() if own else None,
+            "end": None if screen else self.summary() | {"with_others": len(waiting)},
         }
+
+    def decide(self, verdict: Verdict, note: str = "", reviewer: str = "", screen: str | None = None) -> None:
+        """Judge a screen, by default the reviewer's next. It is on disk on return."""
+        with self.log.locked():
+            screen = screen or (self.state(reviewer)["screen"] or {}).get("id")
+            if screen not in self._indices:
+                raise InputError(f"There is no screen {screen}.")
+            self.log.append(Decision(screen=screen, verdict=verdict, note=note, audit=self.audit, reviewer=reviewer))
+
+    def undo(self, reviewer: str, screen: str) -> None:
+        """Take back the reviewer's own verdict on the screen, and hand it to them again."""
+        with self.log.locked():
+            if not any(
+                (one.screen, one.reviewer, one.audit) == (screen, reviewer, self.audit) for one in self.log.upheld()
+            ):
+                raise InputError(f"You have no verdict on {screen} to take back.")
+            self.log.append(Decision(screen=screen, verdict=None, audit=self.audit, reviewer=reviewer))
+            self._claims.hold(reviewer, screen)
+
+    def find(self, text: str, reviewer: str) -> dict[str, Any]:
+        """The newest verdicts in whose screen, app, verdict, reason or reviewer each of the words occurs."""
+        upheld, words = self.log.upheld(), text.casefold().split()
+        counted = {one.screen: one for one in upheld}
+        found = [
+            one.model_dump() | {"app": self._apps[one.screen], "counts": counted[one.screen] is one}
+            for one in reversed(self._visible(upheld, reviewer))
+            if one.screen in self._apps and all(word in self._words(one) for word in words)
+        ]
+        found.sort(key=lambda one: one["screen"] != text.strip())
+        return {"count": len(found), "found": found[:MOST_FOUND]}
+
+    def summary(self) -> dict[str, Any]:
+        """The tally, what is still flagged, the agreement, the audit's disagreements, and the next commands."""
+        upheld, flags, verdicts = self.log.upheld(), self.flags, self.log.verdicts()
+        open_flags = Counter(next(iter(own)) for screen, own in flags.items() if own and screen not in verdicts)
+        unjudged = sum(not flags.get(screen) and screen not in verdicts for screen in self._order)
+        unaudited = (self._sample & verdicts.keys()) - {one.screen for one in upheld if one.audit}
+        steps = {"": unjudged or offered_again(flags, upheld), "--flagged": open_flags, "--audit": unaudited}
+        commands = [["review", *self.arguments, flag] for flag, is_due in steps.items() if is_due]
+        commands.append(["mine", "export", self.arguments[0], "OUT", *self.arguments[1:]])
+        return {
+            "tally": dict(Counter(verdicts[screen] for screen in self._order if screen in verdicts).most_common()),
+            "flagged": dict(open_flags),
+            "kept": len(self.corpus.kept()),
+            "agreement": agreement(upheld),
+            "disagreements": [
+                {
+                    "screen": first.screen,
+                    "review": first.verdict,
+                    "audit": second.verdict,
+                    "counts": verdicts[first.screen],
+                }
+                for first, second in audited(upheld)
+                if first.verdict != second.verdict
+            ],
+            "commands": [shell.joined(["bench", *filter(None, words)]) for words in commands],
+        }
+
+    def _settles(self, decision: Decision, reviewer: str) -> bool:
+        if self.which == "second":
+            return decision.reviewer == reviewer
+        return decision.audit == self.audit
+
+    def _claim(self, reviewer: str, waiting: Sequence[str], offered: Mapping[str, str]) -> str | None:
+        """A reviewer keeps to their screen, then to its app, and then takes an app that nobody else is in."""
+        if self.which == "second":
+            return next(iter(waiting), None)
+        others = self._claims.held()
+        own = others.pop(reviewer, None)
+        taken_apps = {self._apps.get(screen) for screen in others.values()}
+        screen = min(
+            (screen for screen in waiting if screen not in others.values()),
+            key=lambda one: (
+                one != own,
+                one not in offered,
+                self._apps[one] != self._apps.get(own or ""),
+                self._apps[one] in taken_apps,
+            ),
+            default=None,
+        )
+        self._claims.hold(reviewer, screen)
+        return screen
+
+    def _visible(self, upheld: Sequence[Decision], reviewer: str) -> list[Decision]:
+        if not self.is_blind:
+            return list(upheld)
+        judged = {one.screen for one in upheld if self._settles(one, reviewer)}
+        return [one for one in upheld if one.screen in judged]
+
+    def _words(self, one: Decision) -> str:
+        return f"{one.screen} {self._apps[one.screen]} {one.verdict} {one.note} {one.reviewer}".casefold()
 
     def _screen(self, screen: str) -> dict[str, Any]:
         index = self._indices[screen]
         info = self.corpus.dataset.truth.images[index]
+        boxes = list(zip(self.corpus.boxes(index), self.corpus.classes(index), strict=True))
+        return {"id": screen, "index": index, "app": info.app, "size": [info.width, info.height], "boxes": boxes}
+
+    def _about(self, screen: str, upheld: Sequence[Decision], reviewer: str, original: str | None) -> dict[str, Any]:
         return {
-            "id": screen,
-            "index": index,
-            "app": info.app,
-            "size": [info.width, info.height],
-            "boxes": list(zip(self.corpus.boxes(index), self.corpus.classes(index), strict=True)),
-            "flags": {} if self.audit else self._flags.get(screen, {}),
+            "flags": {} if self.is_blind else self.flags.get(screen, {}),
+            "verdicts": [one.model_dump() for one in self._visible(upheld, reviewer) if one.screen == screen],
+            "rejected_original": original,
         }
 
-    def decide(self, verdict: Verdict | None, note: str = "") -> None:
-        """Judge the screen that is showing, or with None take back the latest verdict. It is on disk on return."""
-        decided = self._decided()
-        if (screen := next(iter(self._waiting(decided)) if verdict else reversed(decided), None)) is not None:
-            self.corpus.decisions.append(Decision(screen=screen, verdict=verdict, note=note, audit=self.audit))
-        self.turn = secrets.token_hex(16)
-
-    def agreement(self) -> str:
-        """How often the audit gave the review's verdict, in words."""
-        first, second = (self.corpus.decisions.standing(audit) for audit in (False, True))
-        if not (both := first.keys() & second.keys()):
-            return ""
-        same = sum(first[screen] == second[screen] for screen in both)
-        return f"The audit agrees on {same} of {len(both)} screens ({same / len(both):.0%})."
+    def _beside(self, screen: str, before: str | None) -> dict[str, Any] | None:
+        """A duplicate's original, or the copy that has taken its place. For any other screen, the one before."""
+        repeats = originals(self.flags)
+        if (original := repeats.get(screen)) in self._indices:
+            valid = {name for name, verdict in self.log.verdicts().items() if verdict == "valid"} - {screen}
+            kept = [one for one in (original, *(it for it in repeats if repeats[it] == original)) if one in valid]
+            return self._screen(str(next(iter(kept), original))) | {"role": "original"}
+        return self._screen(before) | {"role": "before"} if before in self._indices else None

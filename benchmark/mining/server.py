@@ -4,16 +4,18 @@ import io
 import json
 import re
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, Field, ValidationError
 
 from benchmark.errors import InputError, SampleError
-from benchmark.mining.decisions import Verdict
+from benchmark.mining.decisions import MAX_NAME, MAX_NOTE, Verdict
 from benchmark.mining.reviewing import Review
 
 WEB = Path(__file__).with_name("web")
@@ -32,18 +34,25 @@ MAX_BODY_BYTES = 2**14
 
 
 class _Posted(BaseModel):
-    turn: str
+    """A verdict names its screen, so that it never lands on another. None takes the reviewer's own back."""
+
+    reviewer: str = Field(min_length=1, max_length=MAX_NAME)
+    screen: str = Field(min_length=1)
     verdict: Verdict | None
-    note: str = Field(default="", max_length=1000)
+    note: str = Field(default="", max_length=MAX_NOTE)
 
 
 class ReviewServer(ThreadingHTTPServer):
-    def __init__(self, review: Review, port: int = 0) -> None:
+    """`reviewer` is the name that a page takes until its user gives another."""
+
+    def __init__(self, review: Review, port: int = 0, reviewer: str = "") -> None:
+        if len(reviewer) > MAX_NAME:
+            raise InputError(f"--name has over {MAX_NAME} characters. Give a shorter one.")
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except (OSError, OverflowError) as error:
             raise InputError(f"--port: {port} can't be used ({error}). Give another, or 0 for any.") from None
-        self.review, self.lock = review, threading.Lock()
+        self.review, self.reviewer, self.lock = review, reviewer.strip(), threading.Lock()
         self.url = f"http://127.0.0.1:{self.server_port}/"
 
 
@@ -52,14 +61,19 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 60
 
     def do_GET(self) -> None:
-        review, path = self.server.review, self.path.partition("?")[0]
+        review, (path, _, query) = self.server.review, self.path.partition("?")
+        asked = dict(parse_qsl(query))
+        reviewer = asked.get("reviewer", "")[:MAX_NAME]
         if not self._from_own_page():
             self._send(HTTPStatus.FORBIDDEN)
         elif path in ASSETS:
             self._send(HTTPStatus.OK, (WEB / ASSETS[path][0]).read_bytes(), ASSETS[path][1])
+        elif path == "/name":
+            self._answer(lambda: self.server.reviewer)
         elif path == "/state":
-            with self.server.lock:
-                self._send_state(HTTPStatus.OK)
+            self._answer(lambda: review.state(reviewer, asked.get("screen")))
+        elif path == "/verdicts":
+            self._answer(lambda: review.find(asked.get("find", ""), reviewer))
         elif (named := re.fullmatch(r"/screens/([0-9]{1,9})", path)) and int(named[1]) < len(review.corpus.ids):
             self._send_picture(int(named[1]))
         else:
@@ -75,20 +89,27 @@ class _Handler(BaseHTTPRequestHandler):
             posted = _Posted.model_validate_json(self.rfile.read(int(length)))
         except ValidationError:
             return self._send(HTTPStatus.BAD_REQUEST)
-        with self.server.lock:
-            if posted.turn != self.server.review.turn:
-                return self._send_state(HTTPStatus.CONFLICT)
-            try:
-                self.server.review.decide(posted.verdict, posted.note)
-            except OSError as error:
-                return self._send(HTTPStatus.INSUFFICIENT_STORAGE, str(error).encode(errors="replace"))
-            return self._send_state(HTTPStatus.OK)
+        review = self.server.review
+        if verdict := posted.verdict:
+            return self._answer(lambda: review.decide(verdict, posted.note, posted.reviewer, posted.screen))
+        return self._answer(lambda: review.undo(posted.reviewer, posted.screen))
+
+    def _answer(self, work: Callable[[], Any]) -> None:
+        """Send its result as JSON, or else what went wrong."""
+        try:
+            with self.server.lock:
+                body = json.dumps(work()).encode()
+        except (InputError, OSError) as error:
+            status = HTTPStatus.CONFLICT if isinstance(error, InputError) else HTTPStatus.INSUFFICIENT_STORAGE
+            return self._send(status, str(error).encode(errors="replace"))
+        return self._send(HTTPStatus.OK, body, "application/json")
 
     def _from_own_page(self) -> bool:
         """The host's name rules out DNS rebinding. Its port may be any, as through an SSH tunnel."""
         host = self.headers.get("Host", "")
         on_loopback = re.fullmatch(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]+)?", host)
-        return bool(on_loopback) and self.headers.get("Origin") in (None, f"http://{host}")
+        is_foreign = self.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and self.path != "/"
+        return bool(on_loopback) and self.headers.get("Origin") in (None, f"http://{host}") and not is_foreign
 
     def _send_picture(self, index: int) -> None:
         """It is decoded and written anew, so it is upright as its boxes are, and is never any other kind of file."""
@@ -98,9 +119,6 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(HTTPStatus.NOT_FOUND)
         picture.save(content, "JPEG", quality=90)
         return self._send(HTTPStatus.OK, content.getvalue(), "image/jpeg")
-
-    def _send_state(self, status: HTTPStatus) -> None:
-        self._send(status, json.dumps(self.server.review.state()).encode(), "application/json")
 
     def _send(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain; charset=utf-8") -> None:
         self.send_response(status)

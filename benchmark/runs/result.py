@@ -94,6 +94,8 @@ class Result(BaseModel):
     """The name, unit and direction of each figure of a user's metric."""
     paid: Usage = Usage()
     """What hosted models were really asked for this run, over all attempts, killed ones too."""
+    domain: str = ""
+    """The kind of app, as in `Screen.domain`. The first release's results do not say."""
     part: Literal["test", "val"] = "test"
     tuning: dict[str, Any] | None = None
     """If `bench tune` chose its settings: `by` which figure, `over` which keys and values, and how many `settings`."""

@@ -19,6 +19,8 @@ from benchmark.tasks.task import Claim, Files, Summary, Task
 from benchmark.types import normalise_label
 
 PREDICTIONS = "predictions.json.gz"
+SCENES = "scenes.json.gz"
+"""Each test image's id and size, for a page that is made without the data."""
 COSINE_TOLERANCE = 1e-4
 
 default_embedder = cache(LocalEmbedder)
@@ -46,6 +48,9 @@ class DetectionTask(Task):
 
     def entry_files(self, run: RunFolder, result: Result) -> dict[str, Any]:
         files = {PREDICTIONS: json.loads(run.predictions_file.read_bytes())}
+        if run.truth_file.is_file():
+            images = json.loads(run.truth_file.read_bytes())["images"]
+            files[SCENES] = [[image["id"], image["width"], image["height"]] for image in images]
         if result.label_matches:
             files["label_matches.json"] = run.scores(result.label_matches)
         if result.redistributable and (traces := reasoning(run)):

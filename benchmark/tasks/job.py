@@ -236,6 +236,7 @@ class Job(ABC):
         return {
             "training": trained,
             "dataset": info.name,
+            "domain": info.domain,
             "synthetic": info.synthetic,
             "redistributable": info.redistributable,
         }

@@ -2,6 +2,7 @@
 citation: 'Feng et al., MUD: Towards a Large-Scale and Noise-Filtered UI Dataset for Modern Style UI Modeling.'
 tables:
 - title: 'MUD, Table 2: element detection'
+  beside: {metric: element_ap}
   note: AP at IoU 0.5 on MUD's test set, in percent.
   header: [class, count, trained on Rico, trained on MUD]
   rows:
@@ -16,6 +17,7 @@ tables:
   - [Togglebutton, 96, 88.6, 93.7]
   - [Average, '', 71.7, 82.2]
 - title: 'MUD, Figure 5: activity coverage'
+  beside: {metric: activity_coverage}
   note: Fractions, on 30 apps for 15 minutes each. These are the figures that the text gives; it gives none for DroidBot.
     The ablations are worked out from the stated gains of 5 and 11 points.
   header: [explorer, coverage]

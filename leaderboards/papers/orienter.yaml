@@ -3,6 +3,7 @@ citation: 'Li et al., Grounded GUI Understanding for Vision-Based Spatial Intell
   Apps.'
 tables:
 - title: 'Orienter, Table 2: interactability on the app split'
+  beside: {metric: interactability, split: app}
   note: Percentages, on the paper's own data set. UIED and Xianyu scored under 0.01 throughout.
   header: [method, IoU, P, R, F1, mAP]
   rows:
@@ -57,6 +58,7 @@ tables:
   - [Orienter (Claude 3.5 Sonnet), '0.95', 16.3, 11.0, 13.14, 3.9]
   - [Orienter (Gemini 1.5 Pro), '0.95', 21.46, 14.0, 16.95, 5.88]
 - title: 'Orienter, Table 2: interactability on the genre split'
+  beside: {metric: interactability, split: genre}
   note: Percentages, on the paper's own data set. UIED and Xianyu scored under 0.01 throughout.
   header: [method, IoU, P, R, F1, mAP]
   rows:
@@ -111,6 +113,7 @@ tables:
   - [Orienter (Claude 3.5 Sonnet), '0.95', 14.51, 13.0, 13.71, 3.84]
   - [Orienter (Gemini 1.5 Pro), '0.95', 19.02, 15.0, 16.77, 5.64]
 - title: 'Orienter, Table 2: semantics on the app split'
+  beside: {metric: semantics, split: app}
   note: Percentages, on the paper's own data set. UIED and Xianyu scored under 0.01 throughout.
   header: [method, IoU, P, R, F1, mAP]
   rows:
@@ -165,6 +168,7 @@ tables:
   - [Orienter (Claude 3.5 Sonnet), '0.95', 7.64, 20.0, 11.06, 5.01]
   - [Orienter (Gemini 1.5 Pro), '0.95', 9.66, 25.0, 13.94, 7.16]
 - title: 'Orienter, Table 2: semantics on the genre split'
+  beside: {metric: semantics, split: genre}
   note: Percentages, on the paper's own data set. UIED and Xianyu scored under 0.01 throughout.
   header: [method, IoU, P, R, F1, mAP]
   rows:
@@ -219,6 +223,7 @@ tables:
   - [Orienter (Claude 3.5 Sonnet), '0.95', 9.87, 20.0, 13.22, 6.67]
   - [Orienter (Gemini 1.5 Pro), '0.95', 8.35, 50.0, 14.31, 7.41]
 - title: 'Orienter, Table 3: context-sensitive interactability'
+  beside: {metric: context}
   note: Percentages, on the paper's own data set.
   header: [method, IoU, P, R, F1]
   rows:
@@ -273,6 +278,7 @@ tables:
   - [Orienter (Claude 3.5 Sonnet), '0.95', 47.07, 7.47, 11.37]
   - [Orienter (Gemini 1.5 Pro), '0.95', 53.35, 7.01, 11.76]
 - title: 'Orienter, Table 4: ablation'
+  beside: {metric: interactability, split: genre}
   note: Percentages, on the app and genre test sets together.
   header: [method, IoU, interactability P, interactability R, interactability F1, semantics P, semantics R, semantics F1]
   rows:
@@ -297,6 +303,7 @@ tables:
   - [no reflection loop, '0.95', 13.91, 13.0, 13.44, 6.82, 33.0, 11.3]
   - [no classification, '0.95', 11.58, 10.0, 10.73, 7.22, 16.0, 9.95]
 - title: 'Orienter, Table 5: IGE coverage by app tag'
+  beside: {metric: ige_coverage}
   note: Coverage is a fraction, and the gain is relative, in percent.
   header: [tag, apps, scenes, random, guided, gain]
   rows:

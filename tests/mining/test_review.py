@@ -1,17 +1,21 @@
 """The review page in Chromium, and its server."""
 
+import contextlib
 import http.client
+import itertools
 import json
 import threading
 from pathlib import Path
 
 import pytest
 
+from benchmark.errors import InputError
 from benchmark.mining.corpus import Corpus
 from benchmark.mining.reviewing import Review
 from benchmark.mining.server import ReviewServer
 from tests.commands import start
 from tests.mining.screens import rows, write_screen
+from tests.pages import WIDTHS, fits, serious_faults
 
 MARKUP = "<img src=x onerror=window.ran=1>"
 
@@ -25,43 +29,150 @@ def corpus(bench):
     return corpus
 
 
-def test_the_keyboard_drives_a_review_and_a_kill_loses_no_decision(corpus, browser):
-    page, processes = browser.new_page(), []
+@pytest.fixture
+def server(corpus):
+    with ReviewServer(Review(corpus, arguments=["ui"])) as running:
+        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
+        yield running
+        running.shutdown()
 
-    def serve():
-        processes.append(start("review ui"))
-        page.goto(processes[-1].stdout.readline().split()[0])
 
-    def showing(screen):
-        page.wait_for_selector(f"body[aria-busy=false] #screen img[alt='Screen {screen}']", timeout=120_000)
+@pytest.fixture(params=WIDTHS)
+def join(browser, request):
+    """Opens a page, as the reviewer of that name."""
+    pages = []
 
-    try:
-        serve()
-        for screen, key in zip([0, 1, 2, 3, 4, 3], "vpovuD", strict=True):
-            showing(screen)
-            page.keyboard.press(key)
-        showing(4)
-        assert (page.locator("rect").count(), page.inner_text("#about")) == (5, MARKUP)
-        page.keyboard.type("xvideo\n")
-        showing(5)
-        processes[0].kill(), processes[0].wait()
-        page.keyboard.press("v")
-        page.get_by_text("Not saved").wait_for()
-        showing(5)
-        assert Corpus("ui").decisions.verdicts() == dict(
-            zip("01234", ["valid", "partial", "overlaid", "duplicate", "other"], strict=True)
-        )
-        assert Corpus("ui").decisions.lines[-1].note == "video"
-        serve()
-        showing(5)
-        assert page.inner_text("#count") == "5 of 41"
-        page.keyboard.press("u")
-        showing(4)
+    def open_page(url, name=None):
+        pages.append(page := browser.new_page(viewport={"width": request.param, "height": 800}))
+        page.goto(url)
+        if name:
+            page.fill("#own-name", name)
+            page.keyboard.press("Enter")
+        return page
+
+    yield open_page
+    for page in pages:
         assert page.evaluate("window.ran") is None
-    finally:
         page.close()
+
+
+def showing(page, screen):
+    page.wait_for_selector(f"body[aria-busy=false] #screen img[alt='Screen {screen}']")
+
+
+def judge(page, keys, *screens):
+    for key, screen in zip(keys, screens, strict=True):
+        showing(page, screen)
+        page.keyboard.press(key)
+
+
+def verdicts():
+    return Corpus("ui").decisions.verdicts()
+
+
+@pytest.mark.parametrize("join", WIDTHS[:1], indirect=True)
+def test_a_kill_loses_no_decision_and_the_first_key_after_a_restart_counts(corpus, join):
+    processes = [start("review ui --name Ada")]
+    try:
+        page = join(url := processes[0].stdout.readline().split()[0])
+        judge(page, "vpovuD", 0, 1, 2, 3, 4, 3)
+        showing(page, 4)
+        assert (page.locator("#screen rect").count(), page.inner_text("#about")) == (5, MARKUP)
+        processes[0].kill(), processes[0].wait()
+        page.keyboard.type("xvideo\n")
+        page.locator("#reason-problem").get_by_text("Not saved").wait_for()
+        assert verdicts() == dict(zip("0123", ["valid", "partial", "overlaid", "duplicate"], strict=True))
+        processes.append(start(f"review ui --name Ada --port {url.strip('/').rpartition(':')[2]}"))
+        processes[1].stdout.readline()
+        page.get_by_role("button", name="Save").click()
+        showing(page, 5)
+        assert (Corpus("ui").decisions.lines[-1].note, page.inner_text("#count")) == ("video", "5 of 41")
+        page.keyboard.press("u")
+        showing(page, 4)
+        assert page.inner_text("#last") == "Taken back: 4 is no longer other by you."
+    finally:
         for process in processes:
             process.kill(), process.communicate()
+
+
+def test_no_slip_writes_a_verdict(server, join, axe):
+    page = join(server.url, "Ada")
+    showing(page, 0)
+    valid = page.get_by_role("button", name="Valid")
+    place = valid.bounding_box()
+    valid.dblclick(delay=90)
+    showing(page, 1)
+    page.keyboard.press("Space"), page.keyboard.press("Enter")
+    page.keyboard.type("xa")
+    page.locator("#reason h2").click()
+    page.keyboard.type("video pop-up")
+    assert not serious_faults(page, axe)
+    page.get_by_role("button", name="Cancel").click()
+    showing(page, 1)
+    assert verdicts() == {"0": "valid"} and valid.bounding_box() == place
+    assert fits(page) and not serious_faults(page, axe)
+
+
+def test_an_earlier_verdict_is_found_and_changed_alone(server, join, axe, bench):
+    page = join(server.url, "Ada")
+    judge(page, "vpvvf", 0, 1, 2, 3, 4)
+    page.keyboard.type("partial")
+    page.get_by_text("1 found").wait_for()
+    assert not serious_faults(page, axe)
+    page.locator("#found button").press("Enter")
+    showing(page, 1)
+    page.reload()
+    judge(page, "x", 1)
+    page.keyboard.type("=an advert\n")
+    page.get_by_text("The export follows the latest verdict: other (=an advert), by Ada.").wait_for()
+    page.go_back()
+    showing(page, 4)
+    assert verdicts() == {"0": "valid", "2": "valid", "3": "valid", "1": "other"}
+    bench("mine export ui out")
+    assert "=an advert" in Path("out/review.csv").read_text("utf-8-sig")
+
+
+def test_two_reviewers_get_their_own_screens_and_undo_only_their_own(server, join):
+    with ReviewServer(Review(Corpus("ui"))) as second:
+        threading.Thread(target=second.serve_forever, args=[0.01], daemon=True).start()
+        showing(ada := join(server.url, "Ada"), 0)
+        bo = join(second.url, "Bo")
+        judge(bo, "pp", 1, 2)
+        showing(bo, 3)
+        judge(ada, "vu", 0, 4)
+        showing(ada, 0)
+        second.shutdown()
+    assert verdicts() == {"1": "partial", "2": "partial"}
+
+
+def test_a_duplicate_is_beside_its_original_and_comes_back_when_that_is_rejected(corpus, server, join):
+    page = join(server.url, "Ada")
+    showing(page, 0)
+    corpus.write_flags({one: {"duplicate": "of 0"} if one in ("5", "10") else {} for one in corpus.ids})
+    judge(page, "o", 0)
+    showing(page, 5)
+    assert "cleaned again" in page.inner_text("#notice") and "0, was rejected" in page.inner_text("#notice")
+    own, original = (page.locator(f"#{part} img").bounding_box() for part in ("screen", "beside"))
+    assert page.get_attribute("#beside img", "alt") == "Screen 0"
+    assert (own["y"], round(own["width"])) == (original["y"], round(original["width"]))
+    judge(page, "pv", 5, 10)
+    showing(page, 1)
+    assert [corpus.ids[index] for index in corpus.kept() if corpus.ids[index] in ("0", "5", "10")] == ["10"]
+
+
+def test_a_picture_that_failed_is_tried_again_and_the_end_tells_what_is_left(corpus, server, join, axe):
+    corpus.write_flags({one: {} if one == "7" else {"partial": "blank"} for one in corpus.ids})
+    picture = corpus.dataset.image_path(corpus.ids.index("7"))
+    picture.rename("away")
+    page = join(server.url, "Ada")
+    page.get_by_text("can't be read").wait_for()
+    Path("away").rename(picture)
+    page.get_by_role("button", name="Try again").click()
+    judge(page, "v", 7)
+    page.get_by_text("Verdicts: 1 valid. An export would keep 1 screens.").wait_for()
+    assert "judged by nobody: 40 partial" in page.inner_text("#end")
+    assert page.locator("#end code").first.inner_text() == "bench review ui --flagged"
+    assert fits(page) and not serious_faults(page, axe)
 
 
 @pytest.mark.parametrize("ending", [b'{"screen": "1", "ver', b'{"screen": "9", "verdict": null}'])
@@ -71,16 +182,35 @@ def test_a_last_line_without_its_end_spoils_no_other(corpus, ending):
     assert Corpus("ui").decisions.verdicts() == {"0": "valid", "1": "partial"}
 
 
-def test_an_audit_takes_a_twentieth_blind_and_gives_its_agreement(corpus):
-    review = Review(corpus)
+def test_the_audits_sample_is_fixed_and_blind_and_a_later_correction_counts(corpus):
+    review, samples = Review(corpus), []
     for _ in range(41):
-        review.decide("valid")
+        review.decide("valid", reviewer="Ada")
+        with contextlib.suppress(InputError):
+            samples.append(set(Review(corpus, "audit").queue()))
+    assert all(earlier <= later for earlier, later in itertools.pairwise(samples)) and len(samples[-1]) == 3
     audit = Review(Corpus("ui"), "audit")
-    assert len(audit.queue) == 3 and "valid" not in json.dumps(audit.state())
+    assert "valid" not in json.dumps([audit.state("Bo"), audit.find("", "Bo")])
     for verdict in ("valid", "overlaid", "valid"):
-        audit.decide(verdict)
-    assert audit.agreement() == "The audit agrees on 2 of 3 screens (67%)."
+        audit.decide(verdict, reviewer="Bo")
+    summary = audit.summary()
+    assert summary["agreement"][0] == "The audit agrees on 2 of 3 screens (67%); Cohen's κ is 0.00."
+    (disputed,) = summary["disagreements"]
     assert len(Corpus("ui").kept()) == 40
+    review.decide("valid", reviewer="Ada", screen=disputed["screen"])
+    assert len(Corpus("ui").kept()) == 41
+
+
+def test_kappa_is_the_textbooks(corpus):
+    """They agree on 0.625 of the screens, and would on 0.5625 by chance: 0.0625 / 0.4375."""
+    pairs = [("valid", "valid")] * 20 + [("partial", "partial")] * 5 + [("valid", "partial")] * 5
+    pairs += [("partial", "valid")] * 10
+    for first, _ in pairs:
+        Review(corpus).decide(first, reviewer="Ada")
+    second = Review(corpus, "second")
+    for _, verdict in pairs:
+        second.decide(verdict, reviewer="Bo")
+    assert second.summary()["agreement"] == ["Ada and Bo agree on 25 of 40 screens (62%); Cohen's κ is 0.14."]
 
 
 def test_only_its_own_page_may_post_and_only_screens_are_served(corpus):
@@ -95,15 +225,16 @@ def test_only_its_own_page_may_post_and_only_screens_are_served(corpus):
             with connection.getresponse() as reply:
                 return reply.status
 
-        decision = {"turn": server.review.turn, "verdict": "valid"}
+        decision = {"reviewer": "Ada", "screen": "0", "verdict": "valid"}
         assert ask("/decide", decision, Origin="http://other.example") == 403
         assert ask("/decide", decision, Origin="null") == ask("/decide", decision, kind="text/plain") == 403
         assert ask("/state", Host="other.example") == 403
-        assert ask("/decide", decision | {"turn": "guessed"}) == 409
+        assert ask("/decide", decision | {"screen": "unknown"}) == 409
         assert ask("/decide", decision | {"verdict": "fine"}) == 400
         assert not corpus.decisions.lines
         for path in ("/../outside.txt", "/screens/../../outside.txt", "/screens/%2e%2e%2foutside.txt", "/screens/41"):
             assert ask(path) == 404
-        assert [ask("/screens/40"), ask("/decide", decision), ask("/decide", decision)] == [200, 200, 409]
+        undo = decision | {"verdict": None, "reviewer": "Bo"}
+        assert [ask("/screens/40"), ask("/decide", decision), ask("/decide", undo)] == [200, 200, 409]
         assert len(corpus.decisions.lines) == 1
         server.shutdown()

@@ -15,6 +15,8 @@ class Sighting:
     interactable: float = 1.0
     seen: str = ""
     """What the verifier saw in the box."""
+    reason: str = ""
+    """Why the model holds it to be interactable, or not."""
 
     @property
     def score(self) -> float:

@@ -20,7 +20,7 @@ def classify(talk: Dialogue, candidates: Sequence[Candidate]) -> None:
     replies = talk.ask_each("classification", [Part(one, _fields(talk, one)) for one in found])
     for one, reply in zip(found, replies, strict=True):
         for sighting in one.sightings:
-            sighting.interactable = reply.interactable
+            sighting.interactable, sighting.reason = reply.interactable, reply.reasoning
 
 
 def _classify_boxes(talk: Dialogue, candidates: Sequence[Candidate]) -> None:
@@ -36,7 +36,8 @@ def _classify_boxes(talk: Dialogue, candidates: Sequence[Candidate]) -> None:
     parts = [Part(claim, _fields(talk, claim[0])) for claim in likeliest.values()]
     verdicts = dict(zip(likeliest, talk.ask_each("classification", parts, pictures), strict=True))
     for _, sighting in claims:
-        sighting.interactable = verdicts[sighting.box].interactable
+        verdict = verdicts[sighting.box]
+        sighting.interactable, sighting.reason = verdict.interactable, verdict.reasoning
 
 
 def _fields(talk: Dialogue, candidate: Candidate) -> Fields:

@@ -68,6 +68,7 @@ class Orienter:
         self._reflect(talk, candidates)
         if self.classification:
             classify(talk, candidates)
+        context.note("elements", chains=[self._chain(one, it) for one in candidates for it in one.sightings])
         # The paper drops what the model rejects. A compact set's verdicts are too weak for that, and only rank.
         return self._suppress(
             [
@@ -77,6 +78,16 @@ class Orienter:
                 if not (talk.full and sighting.rejected)
             ]
         )
+
+    def _chain(self, one: Candidate, sighting: Sighting) -> dict[str, object]:
+        """How one box came about, for a run's page. A stage that is switched off is left out."""
+        chain: dict[str, object] = {"box": sighting.box, "label": one.name, "description": one.description}
+        chain |= {"tried before": one.failed, "advice": one.advice, "grounding": round(sighting.grounded, 4)}
+        if self.max_rounds:
+            chain |= {"verification": sighting.verified, "seen in the box": sighting.seen}
+        if self.classification and sighting.reason:
+            chain |= {"verdict": sighting.interactable, "reason": sighting.reason}
+        return {stage: value for stage, value in chain.items() if value not in ("", [])}
 
     def _locate(self, talk: Dialogue, candidates: Sequence[Candidate]) -> None:
         if self.mining:

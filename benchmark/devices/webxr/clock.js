@@ -99,6 +99,22 @@ after(Worker.prototype, "postMessage", function () {
   if (workersAnswer) loading(new Promise((resolve) => unanswered.get(this).push(resolve)));
 });
 
+// On a busy machine the parser pauses anywhere, and an old A-Frame then builds its scene from half a page. So observers
+// hear of parsed elements only where they always do: before a script runs, and at the end.
+window.MutationObserver = window.WebKitMutationObserver = class extends MutationObserver {
+  constructor(callback) {
+    const held = [];
+    const deliver = () => held.length && callback.call(this, held.splice(0), this);
+    super((records) => {
+      held.push(...records);
+      const isScript = (node) => node.localName === "script";
+      const meetsScript = [...records.at(-1).addedNodes].some((node) => isScript(node) || isScript(node.parentNode ?? node));
+      if (document.readyState !== "loading" || document.currentScript || meetsScript) deliver();
+    });
+    listen.call(document, "readystatechange", deliver, { once: true });
+  }
+};
+
 const channel = new MessageChannel();
 const nextTask = () =>
   new Promise((resolve) => {
@@ -141,7 +157,9 @@ async function tick(ms) {
     if (first.every) first.at += first.every;
     else timers.delete(handle);
     call(first.run, ...first.given);
-    await null;
+    // As in a browser, all that a timer has promised is done before the next one runs.
+    await nextTask();
+    await finishLoading();
   }
   now = end;
   const due = frameCallbacks;

@@ -59,7 +59,8 @@ async function enter() {
     renderer.xr.setSession(await navigator.xr.requestSession("immersive-vr", { optionalFeatures: ["local-floor"] }));
   }
   await waitFor(() => renderer.xr.isPresenting, "it enters no immersive session");
-  await stand(SETTINGS.home);
+  // Looking ahead, a gaze cursor would press what is there.
+  await stand({ ...SETTINGS.home, pitch: -89 });
   // Every load is at the same moment of the app's life when it is first used.
   const end = Math.max(SETTINGS.settle * 1000, Math.ceil(now / 1000) * 1000 + 1000);
   while (now < end) await tick(Math.min(100, end - now));
@@ -179,10 +180,11 @@ function facing(pose, [x, y]) {
 }
 
 /**
- * Point at a pixel with one input, press if asked to, and tell what changed. `name` is the element that is meant, if any.
+ * Use one input on a pixel, and tell what changed. `name` is the element that is meant, if any. `how` is "point",
+ * "press", or "pretend", which takes as long as a press and touches no button.
  * Only the input in use points at it: the others rest, so that a gaze cursor does not answer for a hand.
  */
-async function use(input, pose, point, name, presses) {
+async function use(input, pose, point, name, how) {
   const [aimed, away] = [facing(pose, point), { ...pose, pitch: -89 }];
   const [hand, way] = input.includes("_") ? input.split("_") : ["right", input];
   const controller = device.controllers[hand];
@@ -204,42 +206,51 @@ async function use(input, pose, point, name, presses) {
   const before = snapshot();
   const changes = new Set();
   const note = () => changesBetween(before, snapshot()).forEach((key) => changes.add(key));
-  rayHits = [];
+  const elementOf = elementFinder();
+  [rayHits, elementOfHit] = [[], elementOf];
   reached.clear();
-  if (presses && way === "gaze") {
-    for (let wait = 0; wait < 8; wait++) {
-      await frames(2, 125);
+  const watch = async (count, ms) => {
+    for (let frame = 0; frame < count; frame++) {
+      await tick(ms);
       note();
     }
-  }
+  };
+  const setButton = (isDown) => {
+    if (how === "pretend") return;
+    if (way === "mouse") mouse(...(isDown ? ["pointerdown", "mousedown"] : ["pointerup", "mouseup", "click"]));
+    else controller.updateButtonValue(way === "grab" ? "squeeze" : "trigger", Number(isDown));
+  };
+  if (how !== "point" && way === "gaze") await watch(16, 125);
   // A dwell that has clicked is not followed by a second click.
-  if (presses && !reached.size) {
-    const button = way === "grab" ? "squeeze" : "trigger";
-    if (way === "mouse") mouse("pointerdown", "mousedown");
-    else controller.updateButtonValue(button, 1);
-    await frames(3, 40);
+  if (how !== "point" && !reached.size) {
+    setButton(true);
+    await watch(3, 40);
     if (way === "grab") reach(hand, matrix().makeTranslation(0, 0.1, 0).multiply(target), false);
-    await frames(2, 40);
-    note();
-    if (way === "mouse") mouse("pointerup", "mouseup", "click");
-    else controller.updateButtonValue(button, 0);
-    await frames(3, 40);
-    note();
-    await frames(3, 120);
-    note();
+    await watch(2, 40);
+    setButton(false);
+    await watch(3, 40);
+    await watch(3, 120);
   }
-  const elementOf = elementFinder();
-  const along = rayHits.filter((hit) => way !== "grab" && hit.direction.dot(direction) > 0.999);
-  const met = along.sort((a, b) => a.distance - b.distance).map((hit) => elementOf(hit.mesh)?.object).filter(Boolean);
+  elementOfHit = () => null;
+  const along = rayHits.filter((hit) => way !== "grab" && hit.object && hit.direction.dot(direction) > 0.999);
+  const met = along.filter((hit) => hit.at === along[0].at).sort((a, b) => a.distance - b.distance).map((hit) => hit.object);
+  const isOwn = ([key]) => {
+    const part = named.get(key.slice(0, key.lastIndexOf(":")));
+    return part && (part === object || (lineage(part).includes(object) && elementOf(part)?.object === object));
+  };
+  const own = Object.fromEntries(object ? [...snapshot()].filter(isOwn) : []);
   await stand(away);
   if (way === "mouse") mouse("pointermove", "mousemove");
+  const listens = hasListener.has(object?.el);
   const moving = changesBetween(early, before);
   return {
     changes: [...changes].filter((key) => !moving.includes(key)),
     hovered: changesBetween(resting, before),
+    own,
     struck: met.length ? nameOf(met[0]) : null,
     intercepted: met.includes(object) && met[0] !== object,
-    unreached: Boolean(object?.el && hasListener.has(object.el) && !reached.has(object.el)),
+    listens,
+    unreached: listens && !reached.has(object.el),
     errors: errors.splice(0),
   };
 }

@@ -49,12 +49,16 @@ class Reaction:
     changes: list[str]
     hovered: list[str]
     """What changed on pointing alone."""
+    own: dict[str, str]
+    """The keys that are of the element that was meant, with their values at the end."""
     struck: str | None
     """The element that the app's own ray cast met first, if it cast one."""
     intercepted: bool
     """Whether the ray cast met the element that was meant, but another one first."""
+    listens: bool
+    """Whether the element has a listener of its own for a press."""
     unreached: bool
-    """Whether the element listens for a press, and none arrived."""
+    """Whether it has, and no press arrived."""
     errors: list[str]
 
 
@@ -96,9 +100,9 @@ class Headset:
     def element_at(self, pose: Pose, point: tuple[float, float]) -> str | None:
         return self._call("elementAt", asdict(pose), point)
 
-    def use(self, way: str, pose: Pose, point: tuple[float, float], name: str | None, press: bool = True) -> Reaction:
-        """Point at a pixel with one of the `INPUTS`, and press. A grab goes to the element of that name."""
-        return Reaction(**self._call("use", way, asdict(pose), point, name, press))
+    def use(self, way: str, pose: Pose, point: tuple[float, float], name: str | None, how: str = "press") -> Reaction:
+        """`point` at a pixel with one of the `INPUTS`, `press` it, or `pretend` to. A grab goes to `name`."""
+        return Reaction(**self._call("use", way, asdict(pose), point, name, how))
 
     def idle(self, seconds: float) -> tuple[list[str], list[str]]:
         """What changes, and the errors that are thrown, while nobody does anything."""

@@ -48,7 +48,7 @@ class LiveScene:
         step, point = XrStep(action), (action.x, action.y)
         shown = None if action.kind == "point" else self.headset.element_at(self.pose, point)
         for way in self._inputs["grab" if action.kind == "grab" else "press"]:
-            reaction = self.headset.use(way, self.pose, point, shown, press=action.kind != "point")
+            reaction = self.headset.use(way, self.pose, point, shown, "point" if action.kind == "point" else "press")
             step.errors += [_signature(error) for error in reaction.errors if error not in self._noise.errors]
             if action.kind != "point" and (response := self._noise.response(way, reaction)):
                 name = reaction.struck or shown

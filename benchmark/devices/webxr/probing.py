@@ -63,7 +63,7 @@ class Prober:
     def label(self, pose: Pose, element: Element, is_known: bool) -> Label:
         """`is_known` says that the element shows from the place where a live tester stands."""
         doubts: dict[str, None] = {}
-        unreached = True
+        unreached, is_moving, stayed = True, False, False
         for number, point in enumerate(dict.fromkeys(map(tuple, element.points))):
             for way in self.inputs:
                 if number and way.endswith("grab"):
@@ -71,10 +71,20 @@ class Prober:
                 reaction = self._use(way, pose, (point[0], point[1]), element.name)
                 response = self.noise.response(way, reaction)
                 if response and is_elements(element.name, way, reaction, response):
-                    return Label(element.kind, "interactable", _told(way, response, element.name), way, is_known)
+                    return Label(element.kind, "interactable", _told(way, response, reaction), way, is_known)
+                restless = {*self.noise.idle, *self.noise.anywhere[way], *reaction.hovered}
+                if moving := {key for key in reaction.own if key in restless and key.endswith(":pose")}:
+                    turned = self._changes_its_course(way, pose, (point[0], point[1]), element.name, moving)
+                    if turned:
+                        # In a live test, this can't be told from what it does by itself.
+                        return Label(element.kind, "interactable", f"{way} changed how it moves", way)
+                    stayed |= turned is False
+                    is_moving = True
                 unreached &= reaction.unreached
                 doubts |= dict.fromkeys(self._doubts(way, reaction, response, element.name))
-        if unreached:
+        if is_moving and not stayed and reaction.listens:
+            doubts["it listens for a press, and moves too much to be tried"] = None
+        elif unreached:
             doubts["it listens for a press, and none reached it"] = None
         if doubts:
             return Label(element.kind, "undecided", "; ".join(doubts))
@@ -94,6 +104,24 @@ class Prober:
         # Later than the noise was measured, a change may be the app's own doing.
         return self._use(way, pose, point, name) if responded and not was_fresh else reaction
 
+    def _changes_its_course(
+        self, way: str, pose: Pose, point: tuple[float, float], name: str, moving: set[str]
+    ) -> bool | None:
+        """Whether an element that moves by itself ends elsewhere after a press. None if that can't be told."""
+        if way == "gaze" or way.endswith("grab"):
+            # Neither can be pretended: a dwell presses, and a hand pushes.
+            return None
+        self._is_changed, ends = True, []
+        for how in ("press", "pretend", "pretend"):
+            self.headset.load()
+            reaction = self.headset.use(way, pose, point, name, how)
+            if reaction.struck != name:
+                return None
+            ends.append([reaction.own.get(key) for key in sorted(moving)])
+            if ends[1:] == ends[:1]:
+                return False
+        return True if ends[1] == ends[2] else None
+
     def _doubts(self, way: str, reaction: Reaction, response: Sequence[str], name: str) -> Iterable[str]:
         if response and not reaction.struck:
             yield "a grab there moves another object"
@@ -103,7 +131,7 @@ class Prober:
             return
         if set(reaction.errors) - self.noise.errors:
             yield "a press throws an error, and does nothing else"
-        if any(_is_part(key, name) for key in set(reaction.hovered) - self.noise.idle):
+        if reaction.own.keys() & set(reaction.hovered) - self.noise.idle:
             yield "it answers to being pointed at, and not to a press"
         elif reaction.struck and self.noise.anywhere[way] & set(reaction.changes):
             yield "the app answers a press on nothing in the same way"
@@ -113,21 +141,17 @@ def is_elements(name: str, way: str, reaction: Reaction, response: Sequence[str]
     """Whether a response is that element's. A ray may pass through it, and a hand may close on its neighbour."""
     if reaction.struck:
         return reaction.struck == name
-    if not way.endswith("grab") or any(_is_part(key, name) for key in response):
+    if not way.endswith("grab") or reaction.own.keys() & set(response):
         return True
     return not any(key.endswith(":pose") for key in response)
 
 
-def _is_part(key: str, name: str) -> bool:
-    return key.startswith((f"{name}:", f"{name}/"))
-
-
-def _told(way: str, response: Sequence[str], name: str) -> str:
+def _told(way: str, response: Sequence[str], reaction: Reaction) -> str:
     def subject(key: str) -> str:
         if key in ("sound", "request"):
             return f"a {key}"
         if key.startswith("page:"):
             return "a change in the page"
-        return f"a change in {'its' if _is_part(key, name) else 'another'} {key.rpartition(':')[2]}"
+        return f"a change in {'its' if key in reaction.own else 'another'} {key.rpartition(':')[2]}"
 
     return f"{way} gave {', '.join(sorted(set(map(subject, response))))}"

@@ -109,13 +109,15 @@ function centreOf(object) {
 }
 
 // The app's own ray casts tell which object a press went to, which need not be the one in front.
+// A press may take an object out of the scene, so its element is looked up at once.
 let rayHits = [];
+let elementOfHit = () => null;
 function watchRays(mesh) {
   if (mesh.isWatched) return;
   mesh.isWatched = true;
   after(mesh, "raycast", (_, caster, hits) => {
     const hit = hits.findLast((one) => one.object === mesh);
-    if (hit) rayHits.push({ mesh, distance: hit.distance, direction: caster.ray.direction.clone() });
+    if (hit) rayHits.push({ object: elementOfHit(mesh)?.object, at: now, distance: hit.distance, direction: caster.ray.direction.clone() });
   });
 }
 

@@ -42,6 +42,8 @@ def write_bundle(paths: Sequence[Path], out: Path, anonymous: bool = False) -> t
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise InputError(f"{out} is taken. End the command with a new or empty folder for the bundle.")
     runs, warnings = runs_to_publish(paths)
+    named = {path.absolute() for path in paths}
+    runs = [run for run in runs if run.path.absolute() in named or run.read_result().part == "test"] or runs
     if not runs:
         raise InputError("There is no finished, scored run to bundle. Give a folder that a run printed.")
     out.absolute().parent.mkdir(parents=True, exist_ok=True)

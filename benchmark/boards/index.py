@@ -1,0 +1,78 @@
+"""The files under `tables/`: each board in every format, and an index of them by track."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from benchmark.boards.cells import Cell, Table
+from benchmark.boards.formats import FORMATS, markdown_rows, markdown_text
+from benchmark.boards.papers import PaperTable
+from benchmark.boards.ranking import Board, Row
+from benchmark.boards.tables import board_table, companions
+from benchmark.boards.tracks import Track, lead_words, measure_words
+
+INTRODUCTION = (
+    "Each track shows one board, on real data where there is some. Scores are percentages. Brackets hold a score's 95% "
+    "interval over apps, and the ranks that a row can't be told apart from. A stand-in is a small model that runs "
+    "anywhere, and says little of a method with capable models."
+)
+MOST_ROWS, MOST_COMPANIONS = 12, 3
+
+
+def marks_of(row: Row) -> list[str]:
+    """What a reader must know beside a row's score."""
+    result, submission = row.result, row.runs[0].submission
+    marks = {
+        "stand-in": any(model.stand_in for model in result.models.values()),
+        "trained": bool(result.training or (submission and submission.training_data)),
+        "tuned": bool(result.tuning),
+        "failed samples": any(run.result.failures for run in row.runs),
+        row.unranked: bool(row.unranked),
+    }
+    return [mark for mark, applies in marks.items() if applies]
+
+
+def table_files(tracks: Sequence[Track], titles: Mapping[str, str], papers: Sequence[PaperTable]) -> dict[str, str]:
+    files: dict[str, str] = {}
+    index = ["# Leaderboards", INTRODUCTION]
+    for track in tracks:
+        for board in track.boards:
+            table = replace(board_table(board), title=titles[board.name])
+            files |= {f"{board.name}.{form}": write(table) for form, write in FORMATS.items() if form != "tex"}
+            files[f"{board.name}.tex"] = FORMATS["tex"](_short(board, table, MOST_COMPANIONS))
+        first, *others = track.boards
+        short = _short(first, board_table(first), 0)
+        index += [
+            f"## {markdown_text(track.name)}",
+            f"{_link(titles[first.name], first.name)}. {markdown_text(measure_words(first))}",
+            markdown_rows(replace(short, rows=short.rows[:MOST_ROWS])),
+            markdown_text(lead_words(first)),
+            "\n".join(f"- {_link(titles[board.name], board.name)}" for board in others),
+        ]
+    if papers:
+        index += [
+            "## The papers' own figures",
+            "They come from other data and models, and are never ranked with a run.",
+        ]
+        index.append("\n".join(f"- {_link(one.table.title, one.table.name)}" for one in papers))
+    files |= {f"{one.table.name}.{form}": write(one.table) for one in papers for form, write in FORMATS.items()}
+    return files | {"README.md": "\n\n".join(filter(None, index)) + "\n"}
+
+
+def _short(board: Board, table: Table, further: int) -> Table:
+    """Rank, method, headline, so many further figures, and each row's marks."""
+    names = [key.rpartition("/")[2] for key in companions(board)]
+    kept = [at for at, name in enumerate(table.header) if at > 2 and name in names][:further]
+    short = table.with_columns([0, 1, 2, *kept])
+    marks = [", ".join(marks_of(row)) for row in board.rows] + [""] * (len(short.rows) - len(board.rows))
+    notes = ["Brackets hold the 95% interval over apps, and the possible ranks."] * any(
+        row.interval() for row in board.rows
+    )
+    if not any(marks):
+        return replace(short, notes=notes)
+    rows = [[*row, Cell(mark)] for row, mark in zip(short.rows, marks, strict=True)]
+    return replace(short, notes=notes, header=[*short.header, "marks"], rows=rows)
+
+
+def _link(title: str, name: str) -> str:
+    words = markdown_text(title).replace("[", "\\[").replace("]", "\\]").replace("\\\\]", "\\]")
+    return f"[{words}]({name}.md)"

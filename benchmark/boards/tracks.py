@@ -1,0 +1,114 @@
+"""The boards in tracks, each with the one board that a reader should see first."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from benchmark.boards.ranking import Board
+from benchmark.boards.tables import board_title, row_names
+from benchmark.figures import figure, unit_of
+
+TRACKS = ("XR detection", "Mobile detection", "Exploration", "Live XR testing", "Retrieval")
+MEASURES = {
+    "app_mean": "How well a method's boxes find the objects that respond to a player: F1, averaged over the apps.",
+    "interactability": "How well a method's boxes find the elements that a user can act on, under any name: F1.",
+    "semantics": "How well a method finds the elements that a user can act on, and also names them: F1.",
+    "context": "How well a method tells an element that responds from a lookalike that is only scenery: F1.",
+    "ige_coverage": "The share of elements that a simulated tester would hit in an hour, guided by a method's boxes.",
+    "element_ap": "How well a method finds each class of element on a screen: mean average precision.",
+    "coco": "How well a method finds each class of element, over ten IoU thresholds: COCO's average precision.",
+    "activity_coverage": "The share of an app's pages or activities that an explorer reaches within its budget.",
+    "code_coverage": "The share of an app's lines of code that run while an explorer uses it.",
+    "live_coverage": "The share of an XR app's known elements that a tester really sets off within its budget.",
+    "retrieval": "The share of the five screens that a method finds nearest which are of the query's own class.",
+}
+"""In the order in which they are preferred for a track's first board."""
+
+
+@dataclass
+class Track:
+    name: str
+    boards: list[Board]
+    """The headline board first."""
+
+
+def tracks_of(boards: Sequence[Board]) -> list[Track]:
+    tracks = {name: Track(name, []) for name in TRACKS}
+    for board in sorted(boards, key=_prominence):
+        tracks.setdefault(name := _track_name(board), Track(name, [])).boards.append(board)
+    return [track for track in tracks.values() if track.boards]
+
+
+def _track_name(board: Board) -> str:
+    about = board.about
+    if about.task == "detection":
+        is_flat = about.domain in ("mobile", "web") or (not about.domain and about.dataset.startswith(("rico", "mud")))
+        return TRACKS[is_flat]
+    return {"exploration": TRACKS[2], "xr_testing": TRACKS[3], "retrieval": TRACKS[4]}.get(about.task, about.task)
+
+
+def _prominence(board: Board) -> tuple[object, ...]:
+    """Real data first, then a board that compares something with intervals, then the larger test set."""
+    about, ranked = board.about, [row for row in board.rows if row.rank]
+    metric = list(MEASURES).index(board.metric) if board.metric in MEASURES else len(MEASURES)
+    doubts = (about.part != "test", about.synthetic, len(ranked) < 2, not any(row.rank_range for row in ranked))
+    return (
+        *doubts,
+        -about.samples,
+        about.dataset,
+        about.split,
+        about.protocol != "standard",
+        metric,
+        -len(ranked),
+        board.name,
+    )
+
+
+def distinct_titles(boards: Sequence[Board]) -> dict[str, str]:
+    """By each board's name, a title that no other has. What would be shared gets what tells the boards apart."""
+    titles = {board.name: board_title(board) for board in boards}
+    for detail in (_embedder, _settings, _version, lambda board: f"board {board.name[-6:]}"):
+        counts = Counter(titles.values())
+        details = {board.name: detail(board) for board in boards if counts[titles[board.name]] > 1}
+        kinds = Counter(title for title, _ in {(titles[name], words) for name, words in details.items()})
+        titles |= {name: f"{titles[name]}, {words}" for name, words in details.items() if kinds[titles[name]] > 1}
+    return titles
+
+
+def _embedder(board: Board) -> str:
+    if not board.embedder:
+        return "labels matched by name"
+    return f"labels matched by {str(board.embedder['name']).rpartition('/')[2]} at {board.embedder['threshold']}"
+
+
+def _settings(board: Board) -> str:
+    settings = board.rows[0].scores[0]["settings"]
+    return ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in settings.items() if key != "protocol")
+
+
+def _version(board: Board) -> str:
+    return f"version {(board.about.whole_version or board.about.dataset_version)[:6]}"
+
+
+def measure_words(board: Board) -> str:
+    words = MEASURES.get(
+        board.metric, f"{board.headline}, by its authors' own metric." if board.rows[0].figures else board.headline
+    )
+    iou = board.headline.partition("@")[2]
+    return f"{words} A box counts from an IoU of {iou}." if iou else words
+
+
+def lead_words(board: Board) -> str:
+    """Whether the first row's lead is more than the choice of apps could explain."""
+    ranked = [(name, row) for name, row in zip(row_names(board), board.rows, strict=True) if row.rank]
+    if len(ranked) < 2:
+        return "Only one method is ranked, so there is no lead." if ranked else "No method is ranked yet."
+    (name, first), (runner_up, second) = ranked[:2]
+    if not first.rank_range or not (interval := first.interval(minus=second)):
+        return f"{name} is first, but with fewer than five test apps nothing says whether that lead is real."
+    if first.rank_range[1] == 1:
+        unit = unit_of(board.headline, first.figures)
+        gap = figure(board.headline, (first.value() or 0) - (second.value() or 0), interval, "+", unit)
+        return f"The lead is real: {name} is ahead of every other method, and of {runner_up} by {gap}."
+    rivals = f"{first.rank_range[1] - 1} of the {len(ranked) - 1} others" if len(ranked) > 2 else runner_up
+    return f"The lead may be chance: {name} can't be told apart from {rivals}."

@@ -1,0 +1,49 @@
+"""How far reviewers agree with each other, and the audit with the review."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from benchmark.mining.decisions import Decision
+
+
+def cohens_kappa(pairs: Sequence[tuple[object, object]]) -> float | None:
+    """None where both always gave one and the same verdict, so that chance explains it all."""
+    first, second = (Counter(side) for side in zip(*pairs, strict=True))
+    by_chance = sum(count * second[verdict] for verdict, count in first.items()) / len(pairs) ** 2
+    agreed = sum(a == b for a, b in pairs) / len(pairs)
+    return None if by_chance == 1 else (agreed - by_chance) / (1 - by_chance)
+
+
+def audited(upheld: Sequence[Decision]) -> list[tuple[Decision, Decision]]:
+    """Each audited screen's verdict as the audit found it, with the audit's."""
+    review = {one.screen: one for one in upheld if not one.audit}
+    return [
+        (review[screen], one)
+        for screen, one in {it.screen: it for it in upheld if it.audit}.items()
+        if screen in review
+    ]
+
+
+def agreement(upheld: Sequence[Decision]) -> list[str]:
+    """A sentence on the audit, and one for each two reviewers who have judged the same screens."""
+    sentences = []
+    if pairs := [(first.verdict, second.verdict) for first, second in audited(upheld)]:
+        sentences.append(f"The audit agrees {_rate(pairs)}")
+    by_name: dict[str, dict[str, object]] = defaultdict(dict)
+    for one in upheld:
+        by_name[one.reviewer or "an unnamed reviewer"][one.screen] = one.verdict
+    for a, b in combinations(sorted(by_name), 2):
+        if shared := _shared(by_name[a], by_name[b]):
+            sentences.append(f"{a} and {b} agree {_rate(shared)}")
+    return sentences
+
+
+def _shared(a: Mapping[str, object], b: Mapping[str, object]) -> list[tuple[object, object]]:
+    return [(verdict, b[screen]) for screen, verdict in a.items() if screen in b]
+
+
+def _rate(pairs: Sequence[tuple[object, object]]) -> str:
+    same, kappa = sum(a == b for a, b in pairs), cohens_kappa(pairs)
+    words = "undefined" if kappa is None else f"{kappa:.2f}"
+    return f"on {same} of {len(pairs)} screens ({same / len(pairs):.0%}); Cohen's κ is {words}."

@@ -1,0 +1,79 @@
+"""Tests and effect sizes against scipy and closed forms, and intervals over rare classes."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import benchmark
+from benchmark.metrics import AppMean, Case, ElementAP
+from benchmark.metrics.statistics import holm, mean_ranks
+from benchmark.types import ImageInfo, Predictions, Truth
+from tests.commands import result, runs
+
+
+def per_app(folder):
+    scores = json.loads((folder / "scores" / f"{result(folder)['scores']['activity_coverage']}.json").read_text())
+    return [row["coverage"] for row in scores["tables"]["apps"]]
+
+
+def test_seeds_runs_and_entries_are_compared_as_scipy_does(bench):
+    for method in ("monkey", "random_widget"):
+        bench(f"-m method={method} seed=0,1,2 steps=40 output={method}")
+    a, b = (np.mean([per_app(run) for run in runs(method)], axis=0) for method in ("monkey", "random_widget"))
+    found = json.loads(bench("compare monkey random_widget --json").out)["activity_coverage"]
+    assert found["p_value"] == pytest.approx(stats.wilcoxon((b - a).round(12)).pvalue)
+    assert found["a12"] == pytest.approx(stats.mannwhitneyu(b.round(12), a.round(12)).statistic / 12**2)
+    seeds = [[result(run)["metrics"][found["headline"]] for run in runs(one)] for one in ("monkey", "random_widget")]
+    assert found["differences"][found["headline"]] == pytest.approx(np.mean(seeds[1]) - np.mean(seeds[0]))
+    assert found["seeds"]["b"]["sd"] == pytest.approx(np.std(seeds[1], ddof=1))
+    assert found["seeds"]["p_value"] == pytest.approx(stats.mannwhitneyu(*seeds).pvalue)
+
+    first, second = (min(runs(one), key=lambda run: result(run)["seed"]) for one in ("monkey", "random_widget"))
+    bench("publish", first, second)
+    of_runs = benchmark.compare(first, second)["activity_coverage"]
+    of_entries = benchmark.compare(*sorted(Path("leaderboards/entries").iterdir()))["activity_coverage"]
+    assert (of_entries.p_value, of_entries.a12) == (of_runs.p_value, of_runs.a12)
+    assert of_entries.intervals[found["headline"]] == pytest.approx(of_runs.intervals[found["headline"]], abs=1e-5)
+
+
+def test_many_pairs_are_corrected_and_seeds_that_changed_nothing_are_named(bench):
+    bench("-m method=droidbot method.shuffle=false,true seed=0,1 steps=30")
+    bench("method=monkey steps=30")
+    pairs = json.loads(bench("compare runs --json").out)["pairs"]
+    raw = sorted(pair["p_value"] for pair in pairs)
+    assert min(pair["p_holm"] for pair in pairs) == pytest.approx(min(1, 3 * raw[0])) and len(pairs) == 3
+    assert "2 seeds of droidbot changed nothing" in bench("compare runs").err
+    table = bench("publish").out
+    assert table.count("2, all alike") == table.count("2, sd ") == 1
+    bench("method=monkey steps=31 output=other")
+    assert "same samples" in bench("compare", runs()[0].parent, "other", "--rows", "monkey", code=2).err
+
+
+def test_holm_and_nemenyi_give_the_textbooks_values():
+    assert holm([0.01, 0.04, None, 0.03, 0.005]) == pytest.approx([0.03, 0.06, None, 0.06, 0.02])
+    ranks, distance = mean_ranks(np.tile([4.0, 2, 2, 1], (14, 1)))
+    assert ranks.tolist() == [1, 2.5, 2.5, 4]
+    assert distance == pytest.approx(2.569 * np.sqrt(4 * 5 / (6 * 14)), abs=1e-3)
+
+
+def two_classes():
+    """Each of ten apps has a common element, which is found. One also has three rare ones, which are not."""
+    image, category = np.array([*range(10), 0, 0, 0]), np.array([0] * 10 + [1] * 3)
+    box, yes = np.array([[20.0 * at, 0, 10, 10] for at in range(13)]), np.ones(13, dtype=bool)
+    images = tuple(ImageInfo(at, "", 960, 540, f"app {at}") for at in range(10))
+    truth = Truth(images, ("common", "rare"), (1, 2), image, category, box, np.full(13, 100.0), ~yes, yes)
+    return Case(truth, Predictions(("common",), image[:10], category[:10], box[:10], np.ones(10)))
+
+
+@pytest.mark.parametrize("draws", [20, 1000])
+def test_a_resample_that_lacks_a_rare_class_still_counts_it(draws):
+    scores = ElementAP().score(two_classes(), draws)
+    assert scores.intervals["element_ap/AP@0.50"] == pytest.approx((0.5, 0.5))
+    assert [row["AP@0.50"] for row in scores.tables["apps"]] == [0.5] + [1] * 9
+
+
+def test_each_app_counts_alike_in_the_mean_over_apps():
+    assert AppMean().score(two_classes()).values["app_mean/F1@0.50"] == pytest.approx((9 + 2 / 5) / 10)
