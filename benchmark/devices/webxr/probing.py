@@ -115,7 +115,7 @@ class Prober:
         for how in ("press", "pretend", "pretend"):
             self.headset.load()
             reaction = self.headset.use(way, pose, point, name, how)
-            if reaction.struck != name:
+            if reaction.struck != name or (how == "press" and reaction.unreached):
                 return None
             ends.append([reaction.own.get(key) for key in sorted(moving)])
             if ends[1:] == ends[:1]:
