@@ -20,7 +20,7 @@ def axe_source(folder):
 
 def serious_faults(page, axe):
     page.evaluate(axe)
-    found = page.evaluate("axe.run().then((result) => result.violations)")
+    found = page.evaluate("axe.run({ preload: false }).then((result) => result.violations)")
     return [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]
 
 

@@ -212,8 +212,6 @@ def _notes(columns: Sequence[_Column], rows: Sequence[Sequence[Cell]], layout: L
         UNRANKED: f"Not ranked ({reasons}).",
     }
     notes += [f"{mark} {words}" for mark, words in explained.items() if mark in marks]
-    if SIGNIFICANT in marks and (
-        untested := [one.name for one in columns if not next(iter(one.rows.values())).by_app(one.key)]
-    ):
-        notes.append(f"Not tested: {', '.join(dict.fromkeys(untested))}.")
+    if untested := [one.name for one in columns if not any(row.by_app(one.key) for row in one.rows.values())]:
+        notes.append(f"Not tested for significance: {', '.join(dict.fromkeys(untested))}.")
     return notes

@@ -124,9 +124,14 @@ async function look(pose, wantsPicture, wantsElements) {
   return { picture: drawn.picture, elements: measure(drawn, elements) };
 }
 
-async function elementAt(pose, [x, y]) {
-  await stand(pose);
-  const [{ ids, width }, elements] = await drawWithIds(false);
+let lastIds;
+/** Without `isNew`, the frame of the call before still holds. */
+async function elementAt(pose, [x, y], isNew) {
+  if (isNew) {
+    await stand(pose);
+    lastIds = await drawWithIds(false);
+  }
+  const [{ ids, width }, elements] = lastIds;
   const element = elements[ids[Math.floor(y) * width + Math.floor(x)] - 1];
   return element ? nameOf(element.object) : null;
 }

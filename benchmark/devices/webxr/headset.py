@@ -97,8 +97,9 @@ class Headset:
         found = sorted((Element(**one) for one in seen["elements"]), key=lambda one: one.name)
         return base64.b64decode((seen["picture"] or "").partition(",")[2]), found
 
-    def element_at(self, pose: Pose, point: tuple[float, float]) -> str | None:
-        return self._call("elementAt", asdict(pose), point)
+    def element_at(self, pose: Pose, point: tuple[float, float], is_new: bool) -> str | None:
+        """Without `is_new`, the frame of the call before still holds."""
+        return self._call("elementAt", asdict(pose), point, is_new)
 
     def use(self, way: str, pose: Pose, point: tuple[float, float], name: str | None, how: str = "press") -> Reaction:
         """`point` at a pixel with one of the `INPUTS`, `press` it, or `pretend` to. A grab goes to `name`."""

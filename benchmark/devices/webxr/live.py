@@ -28,6 +28,10 @@ class LiveScene:
         self._inputs = {"press": [way for way in working if way not in grabs] or ["right_ray"]}
         self._inputs["grab"] = grabs or ["right_grab"]
         self._noise = measure_noise(headset, [*self._inputs["press"], *self._inputs["grab"]], QUIET_SECONDS)
+        self._moves_by_itself = any(
+            key.startswith(tuple(self.known)) and key.endswith(":pose") for key in self._noise.idle
+        )
+        self._view_is_new = True
         headset.load()
 
     def frame(self) -> Image.Image:
@@ -36,20 +40,26 @@ class LiveScene:
     def first_view(self) -> tuple[Image.Image, list[Box]]:
         """The frame, and the known elements' boxes in it."""
         picture, elements = self.headset.look(self.pose)
-        return Image.open(io.BytesIO(picture)).convert("RGB"), [one.box for one in elements if one.name in self.known]
+        boxes = [
+            (float(x), float(y), float(w), float(h))
+            for x, y, w, h in (one.box for one in elements if one.name in self.known)
+        ]
+        return Image.open(io.BytesIO(picture)).convert("RGB"), boxes
 
     def act(self, action: XrAction) -> XrStep:
         if action.kind == "turn":
             yaw = math.remainder(self.pose.yaw + action.x, 360)
             self.pose = Pose(self.pose.position, yaw, min(max(self.pose.pitch + action.y, -STEEPEST), STEEPEST))
+            self._view_is_new = True
             return XrStep(action)
         if not (0 <= action.x < FRAME_SIZE[0] and 0 <= action.y < FRAME_SIZE[1]):
             return XrStep(action, "invalid")
         step, point = XrStep(action), (action.x, action.y)
-        shown = None if action.kind == "point" else self.headset.element_at(self.pose, point)
+        shown, self._view_is_new = self.headset.element_at(self.pose, point, self._view_is_new), False
         for way in self._inputs["grab" if action.kind == "grab" else "press"]:
             reaction = self.headset.use(way, self.pose, point, shown, "point" if action.kind == "point" else "press")
             step.errors += [_signature(error) for error in reaction.errors if error not in self._noise.errors]
+            self._view_is_new |= bool(reaction.changes or self._moves_by_itself)
             if action.kind != "point" and (response := self._noise.response(way, reaction)):
                 name = reaction.struck or shown
                 step.responded = True

@@ -199,6 +199,8 @@ document.addEventListener("keydown", (event) => {
   }
 });
 for (const button of document.querySelectorAll("#keys button")) {
+  // A clicked button takes no focus, or Space would press it again.
+  button.addEventListener("mousedown", (event) => event.preventDefault());
   button.addEventListener("click", (event) => {
     const isSecond = event.detail > 1 || (event.detail === 1 && event.timeStamp - lastClick < SECOND_CLICK_MS);
     if (event.detail) lastClick = event.timeStamp;
