@@ -1,10 +1,11 @@
-"""What a release makes public. `python -m tests.interface` records it in `released/`, at a release."""
+"""What a release makes public. `python -m tests.interface NAME` records it in `released/NAME/`."""
 
 import argparse
 import contextlib
 import importlib
 import inspect
 import json
+import sys
 from pathlib import Path
 from unittest import mock
 
@@ -15,8 +16,11 @@ from benchmark.cli import COMMANDS, main
 from benchmark.sweeps.catalogue import Catalogue
 
 RELEASED = Path(__file__).with_name("released")
-PUBLIC = ("android", "data", "devices", "errors", "files", "interaction", "metrics", "models", "runs", "tasks", "types")
-STAGES = {"data": ["inspect", "convert", "fetch", "pages"], "mine": ["crawl", "collect", "clean", "export"]}
+PUBLIC = (
+    *("android", "data", "devices", "errors", "files", "interaction", "metrics", "models", "runs", "tasks", "types"),
+    "xr",
+)
+STAGES = {"data": ["inspect", "convert", "fetch", "pages", "capture"], "mine": ["crawl", "collect", "clean", "export"]}
 
 
 def config_keys():
@@ -71,6 +75,7 @@ def flags():
 
 
 if __name__ == "__main__":
+    (folder := RELEASED / sys.argv[1]).mkdir()
     for part in (config_keys, python_names, flags):
         lines = (f" {json.dumps(name)}: {json.dumps(values)}" for name, values in part().items())
-        (RELEASED / f"{part.__name__}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+        (folder / f"{part.__name__}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

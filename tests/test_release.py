@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmark.data.xr_truth import read_page_truth
 from benchmark.errors import InputError
 from benchmark.mining.decisions import DecisionLog
 from benchmark.sweeps.building import Builder, method_from
@@ -22,17 +23,32 @@ ROOT = Path(__file__).parents[1]
 CATALOGUE = Catalogue()
 
 
+def pinned(file):
+    """Each name with what it had, in every release."""
+    return [item for path in RELEASED.rglob(file) for item in json.loads(path.read_text()).items()]
+
+
 def test_released_python_names_keep_their_arguments_in_order():
     now = python_names()
-    for name, arguments in json.loads((RELEASED / "python_names.json").read_text()).items():
+    for name, arguments in pinned("python_names.json"):
         assert now[name][: len(arguments)] == arguments, name
 
 
 @pytest.mark.parametrize("part", [config_keys, flags])
 def test_released_config_keys_and_flags_remain(part):
     now = part()
-    for name, keys in json.loads((RELEASED / f"{part.__name__}.json").read_text()).items():
+    for name, keys in pinned(f"{part.__name__}.json"):
         assert set(keys) <= set(now[name]), name
+
+
+def test_the_second_releases_bundle_entries_capture_and_decisions_still_open(bench):
+    shutil.copytree(RELEASED / "second", ".", dirs_exist_ok=True)
+    assert "2 of 2 runs gave the same scores" in bench("replay bundle").out
+    assert "3 verified" in bench("verify boards --strict").out
+    assert "tuned" in bench("table boards --dataset sim_apps").out.lower()
+    assert read_page_truth(Path("page_truth.json")).labels["/1"].verdict == "interactable"
+    log = DecisionLog(Path("decisions.jsonl"))
+    assert [(one.reviewer, one.verdict) for one in log.counted().values()] == [("first", "valid")]
 
 
 def test_a_released_run_cache_and_entry_still_open(bench, monkeypatch):

@@ -30,6 +30,7 @@ PROGRAMS = (
 """The first needs the least CPU."""
 FLAGS = (
     "--disable-gpu",
+    "--js-flags=--expose-gc",
     "--disable-smooth-scrolling",
     "--disable-threaded-animation",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",

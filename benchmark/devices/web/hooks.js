@@ -74,6 +74,9 @@ document.adoptedStyleSheets = [still];
 
 // V8 forgets the coverage of a page that is left, so the debugger is given a moment to collect it.
 if (MEASURES_SCRIPTS) {
+  // Before any of the app's scripts is also the one moment at which the measuring can start anew without a loss.
+  page.collectGarbage = window.gc;
+  if (window === top) (function pageStarts() { debugger; })();
   window.navigation?.addEventListener("navigate", (event) => {
     if (!event.destination.sameDocument) debugger;
   });

@@ -19,6 +19,8 @@ from benchmark.devices.web.script_coverage import ScriptCoverage
 QUIET_MS, CHANGES_MS, REQUESTS_MS = 25, 500, 3000
 """A page is read once it has been quiet so long, or has kept changing so long, or has waited so long for a request."""
 READ_ATTEMPTS = 8
+PAGES_KEPT = 10
+"""While V8 measures coverage, it frees no page. So the measuring starts anew after so many."""
 
 
 class TabDied(Exception):
@@ -36,6 +38,7 @@ class Tab:
         self.errors: list[dict[str, Any]] = []
         """The uncaught errors and the server's errors that nobody has taken from here yet."""
         self._loaded, self._crashed = asyncio.Event(), asyncio.Event()
+        self._pages = 0
         self._script_keys: dict[str, asyncio.Task[str | None]] = {}
 
     async def open(self) -> None:
@@ -200,7 +203,17 @@ class Tab:
 
     async def _collect_and_resume(self, event: dict[str, Any]) -> None:
         with suppress(Error, TabDied):
-            await self.collect_coverage()
+            if event["callFrames"][0]["functionName"] != "pageStarts":
+                await self.collect_coverage()
+            elif (pages := self._pages + 1) < PAGES_KEPT:
+                self._pages = pages
+            else:
+                self._pages = 0
+                await self.collect_coverage()
+                await self.send("Profiler.stopPreciseCoverage")
+                await self.send("Runtime.discardConsoleEntries")
+                await self.send("Runtime.evaluate", expression="__guibench.collectGarbage()")
+                await self.send("Profiler.startPreciseCoverage", callCount=True, detailed=True)
             await self.send("Debugger.resume")
 
     async def _accept(self, dialog: Dialog) -> None:
