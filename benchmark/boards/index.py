@@ -46,8 +46,10 @@ def table_files(tracks: Sequence[Track], titles: Mapping[str, str], papers: Sequ
             f"{_link(titles[first.name], first.name)}. {markdown_text(measure_words(first))}",
             markdown_rows(replace(short, rows=short.rows[:MOST_ROWS])),
             markdown_text(lead_words(first)),
-            "\n".join(f"- {_link(titles[board.name], board.name)}" for board in others),
         ]
+        if others:
+            links = "\n".join(f"- {_link(titles[board.name], board.name)}" for board in others)
+            index.append(f"<details><summary>Other boards ({len(others)})</summary>\n\n{links}\n\n</details>")
     if papers:
         index += [
             "## The papers' own figures",
@@ -55,7 +57,7 @@ def table_files(tracks: Sequence[Track], titles: Mapping[str, str], papers: Sequ
         ]
         index.append("\n".join(f"- {_link(one.table.title, one.table.name)}" for one in papers))
     files |= {f"{one.table.name}.{form}": write(one.table) for one in papers for form, write in FORMATS.items()}
-    return files | {"README.md": "\n\n".join(filter(None, index)) + "\n"}
+    return files | {"README.md": "\n\n".join(index) + "\n"}
 
 
 def _short(board: Board, table: Table, further: int) -> Table:

@@ -1,0 +1,27 @@
+task:
+  name: exploration
+seed: 2
+method:
+  _target_: baselines.exploration.droidbot.DroidBot
+  policy: dfs_greedy
+  shuffle: true
+  pace: 1
+name: null
+dataset:
+  _target_: benchmark.data.load_sim_apps
+  name: sim_apps
+  root: null
+metric:
+  activity_coverage:
+    _target_: benchmark.metrics.ActivityCoverage
+    rank_by: median
+  states:
+    _target_: benchmark.metrics.States
+  crashes:
+    _target_: benchmark.metrics.Crashes
+  code_coverage:
+    _target_: benchmark.metrics.CodeCoverage
+steps: null
+minutes: 15
+record: false
+limit: null
