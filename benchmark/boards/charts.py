@@ -73,7 +73,8 @@ def precision_recall(figure: Figure, rows: Rows, iou: float | None = None) -> No
     at = f"{iou:.2f}" if iou else scores["headline"].partition("@")[2] or "0.50"
     curves = _curves(rows, f"{scores['metric']}/precision@{at}", f"precision at IoU {at}")
     axes = _lines(figure, {name: (np.linspace(0, 100, 101), own) for name, own in curves.items()})
-    axes.set(xlabel="Recall (%)", ylabel=f"Precision at IoU {at} (%)", xlim=(0, 100), ylim=(0, 102))
+    furthest = max(int((own > 0).sum(axis=1).max()) for own in curves.values())
+    axes.set(xlabel="Recall (%)", ylabel=f"Precision at IoU {at} (%)", xlim=(0, min(furthest + 5, 100)), ylim=(0, 102))
 
 
 def f1_over_iou(figure: Figure, rows: Rows) -> None:
@@ -221,7 +222,7 @@ def _legend(figure: Figure, axes: Axes) -> None:
     """Under the axes, where it hides no line. The figure grows by its height."""
     handles, labels = axes.get_legend_handles_labels()
     longest = max(len(line) for label in labels for line in label.splitlines())
-    columns = max(1, min(len(labels), int(figure.get_figwidth() / (0.056 * longest + 0.42))))
+    columns = max(1, min(len(labels), int(figure.get_figwidth() / (0.052 * longest + 0.36))))
     figure.legend(handles, labels, loc="outside lower center", ncols=columns, columnspacing=1, handlelength=2.2)
     lines = sum(len(label.splitlines()) for label in labels)
     figure.set_figheight(figure.get_figheight() + 0.15 * -(-lines // columns))

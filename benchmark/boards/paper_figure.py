@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 KINDS = (*charts.KINDS, "boxes")
-RIGHT, WRONG = "#00C27A", "#FF5A1F"
+RIGHT, WRONG = "#2EE66B", "#FF7A3D"
 
 
 @dataclass(frozen=True)
@@ -131,4 +131,6 @@ def _draw(axes: Axes, boxes: np.ndarray, colour: str, dashes: str) -> None:
     from matplotlib.patches import Rectangle
 
     for x, y, width, height in boxes:
-        axes.add_patch(Rectangle((x, y), width, height, fill=False, edgecolor=colour, linestyle=dashes, linewidth=0.8))
+        # The dark edge keeps a box visible on any ground.
+        axes.add_patch(Rectangle((x, y), width, height, fill=False, edgecolor="black", linewidth=1.6))
+        axes.add_patch(Rectangle((x, y), width, height, fill=False, edgecolor=colour, linestyle=dashes, linewidth=1))

@@ -91,7 +91,7 @@ function frame(scene, side, isLarge) {
     return make("rect", shape, make("title", {}, `${part === "truth" ? "truth" : "prediction"}: ${boxWords(box)} (${box[5]})`));
   });
   const named = [...scene.found, ...scene.truth.filter((box) => box[5] === "missed")].filter(isShown);
-  const labels = labelsOf(named.slice(0, isLarge ? 60 : 6), scene.size, Math.max(width, height * 0.8) / (isLarge ? 55 : 32));
+  const labels = labelsOf(named.slice(0, isLarge ? 60 : 6), scene.size, Math.max(width, height * 0.8) / (isLarge ? 55 : 36));
   const image = scene.image && make("img", { src: `${document.body.dataset.root}images/${scene.image}`, alt: "", loading: "lazy" });
   const drawn = make("div", { class: "frame" }, image, make("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true }, shapes, labels));
   drawn.style.setProperty("--shape", width / height);
@@ -167,15 +167,17 @@ function chainOf(box, trace) {
   const leaves = (value) => (value && typeof value === "object" && !Array.isArray(value) ? Object.values(value).flatMap(leaves) : [value]);
   return trace.flatMap(({ step, descriptions, questions, reply }) => {
     if (step === "grounding" && descriptions) {
-      return descriptions.flatMap((words, at) => (reply[at] ?? []).filter((one) => isAt(corners, one)).flatMap((one) => [["description", words], ["grounding", one[4].toFixed(2)]]));
+      const own = (words, at) => (words.toLowerCase().includes(box[4]) ? (reply[at] ?? []).filter((one) => isAt(corners, one)) : []);
+      return descriptions.flatMap((words, at) => own(words, at).flatMap((one) => [["description", words], ["grounding", one[4].toFixed(2)]]));
     }
+    if (!["verification", "classification"].includes(step)) return [];
     let answers;
     try {
       answers = leaves(JSON.parse(reply.at(-1)));
     } catch {
       return [];
     }
-    return (questions ?? []).flatMap((question, at) => (question.includes(box[4]) && answers.length === questions.length ? [[step, `${question} ${answers[at]}`]] : []));
+    return (questions ?? []).flatMap((question, at) => (question.includes(box[4]) && answers.length === questions.length ? [[`${step}, of any ${box[4]}`, `${question} ${answers[at]}`]] : []));
   });
 }
 
