@@ -4,13 +4,17 @@ VENV ?= .venv
 EXTRAS ?= dev
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-apps lint
 
 demo: $(VENV)/.installed
 	$(BIN)/bench +method=orienter +split=genre limit=5
 
 test: $(VENV)/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/web --ignore tests/webxr
+
+# These drive live web and WebXR apps, and need Chromium and npm.
+test-apps: $(VENV)/.installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile tests/web tests/webxr
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

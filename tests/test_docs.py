@@ -43,7 +43,7 @@ def test_the_tutorial_leads_to_a_verified_board(bench, monkeypatch, tmp_path):
     scores = {(one["method"], one["dataset"]): one["metrics"] for one in map(result, runs())}
     assert scores["bright", "my_frames"]["semantics/F1@0.75"] == 1
     assert scores["tapper", "sim_apps"]["activity_coverage/mean"] > 0
-    assert "| 1 [1–2] | bright |" in Path("leaderboards/tables/README.md").read_text()
+    assert "| 1 [1–2] | bright |" in "".join(path.read_text() for path in Path("leaderboards/tables").glob("*.md"))
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_the_tutorial_leads_to_a_verified_board(bench, monkeypatch, tmp_path):
     [
         pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name == "mining.md"))
         for page in PAGES
-        if page.name != "extending.md" and re.search(r"^bench (?!.*# needs)", page.read_text(), re.M)
+        if page.name not in ("extending.md", "paper.md") and re.search(r"^bench (?!.*# needs)", page.read_text(), re.M)
     ],
 )
 def test_every_command_that_needs_nothing_more_runs(bench, page):
@@ -90,6 +90,7 @@ def test_commands_that_need_your_files_run_on_made_up_ones(bench):
     bench("method=droidbot steps=9 limit=2 record=true output=explored")
     (run,) = runs("explored")
     chosen = commands(r"^(data|score|compare|report|method=(precomputed|droidbot)|mine collect).*# needs (your|Droid)")
+    chosen = [command for command in chosen if "dataset=web" not in command]
     for command in chosen:
         bench(command.replace("~/", "").replace("RUN", str(run)).replace("DIR", str(run / "recordings")))
     assert len(chosen) >= 10

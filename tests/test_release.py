@@ -31,7 +31,9 @@ def pinned(file):
 def test_released_python_names_keep_their_arguments_in_order():
     now = python_names()
     for name, arguments in pinned("python_names.json"):
-        assert now[name][: len(arguments)] == arguments, name
+        # A job takes keywords alone, whose order can't matter.
+        kept = [one for one in now[name] if one in arguments] if name.endswith("Job") else now[name][: len(arguments)]
+        assert kept == arguments, name
 
 
 @pytest.mark.parametrize("part", [config_keys, flags])

@@ -4,4 +4,5 @@ dataset:
   _target_: benchmark.data.load_sim_apps
   name: sim_apps
   root: null  # a folder of your own simulated apps
-validation: {_target_: benchmark.data.load_sim_validation_apps}  # the apps of part=val
+validation:  # the apps of part=val
+  _target_: benchmark.data.load_sim_validation_apps

@@ -24,7 +24,7 @@ def dialogue():
         lmm, context = HostedChat("scripted", service.url, vision={"box_format": "yxyx_1000"}), Context(use_cache=False)
         screen = Screen(picture(SHORT_SCENE), App("fair", "Fair", ("Arcade",), description=PAGE))
         found = Orienter(lmm, LmmGrounder(lmm)).detect(screen, context)
-    systems = {step["step"] == "grounding": step["system"] for step in context.trace}
+    systems = {step["step"] == "grounding": step["system"] for step in context.trace if "call" in step}
     known = context.trace[2]["prompt"].partition("Step: ")[0]
     parts = [
         START,

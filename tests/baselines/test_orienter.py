@@ -66,9 +66,13 @@ def test_every_step_is_taken_and_kept_and_confidence_is_the_product(service, det
     assert found == [("mug", (10, 10, 20, 20), pytest.approx(0.8 * 0.9 * 0.5)), ("ball", (50, 50, 20, 20), 0.05)]
     assert steps(trace) == [
         *("global_context", "local_context", "candidates", "dimensions", "questions", "descriptions", "grounding"),
-        *("verification", "verification", "classification"),
+        *("verification", "verification", "classification", "elements"),
     ]
-    assert all(step["reply"] and (step.get("prompt") or step["descriptions"]) for step in trace)
+    assert all(step["reply"] and (step.get("prompt") or step["descriptions"]) for step in trace[:-1])
+    assert [(one["label"], one["verification"], one["verdict"]) for one in trace[-1]["chains"]] == [
+        ("mug", 0.9, 0.5),
+        ("ball", 0.5, 0.2),
+    ]
     assert trace[6]["descriptions"] == ["button", "white mug", "round ball"]
     assert trace[7]["images"] == 2
     assert "some colour" in json.dumps(trace[5]["form"]), "the model's own question is the one that it answers"
@@ -116,7 +120,7 @@ def test_boxes_over_nine_tenths_of_the_image_and_overlaps_over_seven_tenths_go(d
 def test_an_empty_scene_and_an_unknown_app_are_no_failure(service, detect):
     service.answers["names"] = []
     found, trace = detect(app=App(""))
-    assert (found, steps(trace)) == ([], ["local_context", "candidates", "grounding"])
+    assert (found, steps(trace)) == ([], ["local_context", "candidates", "grounding", "elements"])
 
 
 def test_a_store_page_that_gives_orders_is_passed_as_data(service, detect):

@@ -79,7 +79,7 @@ def test_instances_of_one_name_stay_apart_and_each_box_has_its_own_verdict(servi
     service.answers["interactable"] = lambda _: next(verdicts)
     found, trace = detect()
     assert [(one.label, one.box[0], one.score) for one in found] == [("tree", 0, 0.648), ("tree", 40, 0.432)]
-    assert "element_3: box 3 at [40, 10, 56, 22]" in trace[-1]["prompt"]
+    assert "element_3: box 3 at [40, 10, 56, 22]" in trace[-2]["prompt"]
     plain, numbered = pictures_of(service.requests[-1])
     assert plain.convert("L").getextrema()[0] > 250 > numbered.convert("L").getextrema()[0]
 
@@ -89,7 +89,7 @@ def test_every_step_has_the_role_its_task_and_the_context_and_sees_the_scene(ser
     _, trace = detect(max_rounds=1)
     service.answers["description"] = "a tree"
     trace += detect(["bush"], colour="red")[1]
-    asked = [step for step in trace if step["role"] == "lmm"]
+    asked = [step for step in trace if step.get("role") == "lmm"]
     assert len({step["step"] for step in asked}) == 10
     for step in asked:
         assert "find every interactable element" in step["system"]

@@ -66,7 +66,7 @@ def test_other_splits_protocols_data_and_embedders_get_boards_of_their_own(bench
 @pytest.mark.parametrize("limit", ["null", 12])
 def test_a_variant_shows_the_paired_difference_that_compare_gives(bench, limit):
     bench(f"{ONE} limit={limit} method.share=0.9 output=a")
-    bench(f"{ONE} limit={limit} method.share=0.6 output=b name=oracle_no_luck")
+    bench(f"{ONE} limit={limit} method.share=0.6 output=b name=unlucky +method.ablation={{of:oracle}}")
     bench("publish a b")
     compared = json.loads(bench("compare", *runs("a"), *runs("b"), "--json").out)["interactability"]
     shown = [float(boards()[0][1][f"vs full method{end}"]) for end in ("", " low", " high")]

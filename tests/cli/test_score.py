@@ -122,4 +122,4 @@ def test_compare_gives_the_paired_difference_and_the_apps_that_moved(bench, monk
     assert "another protocol" in bench(f"compare {a} {b}", code=2).err
     bench(f"{ORACLE} split=app output=c")
     assert "different truth" in bench(f"compare {a} {runs('c')[0]}", code=2).err
-    assert "not a run" in bench(f"compare {a} .", code=2).err
+    assert "no scored run" in bench(f"compare {a} .", code=2).err

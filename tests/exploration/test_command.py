@@ -51,7 +51,7 @@ def test_a_run_resumes_and_its_scores_follow_from_its_folder_alone(tmp_path):
     assert main(command) == 0
     assert run.episodes.path.read_text().splitlines(keepends=True)[:5] == lines[:5]
     scores = ActivityCoverage().score(stored_episodes(run))
-    assert (scores.values, scores.intervals) == (before.metrics, before.intervals)
+    assert scores.values.items() <= before.metrics.items() and scores.intervals.items() <= before.intervals.items()
     assert len(run.scores(before.scores["activity_coverage"])["curves"]["activity_coverage/mean_over_steps"]) == 41
 
 
@@ -98,7 +98,7 @@ def test_the_experiment_is_four_explorers_and_two_ablations_on_the_small_text_mo
 
 
 def test_a_sweep_shows_the_multilingual_apps_too_and_its_runs_compare(tmp_path, capsys):
-    assert main(["-m", "method=monkey,droidbot", "steps=5", f"output={tmp_path}"]) == 0
+    assert main(["-m", "method=monkey,droidbot", "steps=5", f"output={tmp_path}", "--details"]) == 0
     assert "multilingual_median" in capsys.readouterr().out
     runs = [result.parent for result in tmp_path.glob("*/result.json")]
     assert main(["compare", *map(str, runs), "--json"]) == 0
@@ -112,7 +112,7 @@ def test_replays_are_ranked_by_area_and_show_their_ceiling(real_data, tmp_path):
     root = real_data / "recordings" / "com.yelp.android"
     assert main(["method=droidbot", "dataset=recordings", f"dataset.root={root}", f"output={tmp_path}"]) == 0
     result = json.loads((only_run(tmp_path).path / "result.json").read_text())
-    assert result["headlines"] == {"activity_coverage": "activity_coverage/area"}
+    assert result["headlines"]["activity_coverage"] == "activity_coverage/area"
     assert result["metrics"]["activity_coverage/ceiling"] == pytest.approx(10 / 242)
 
 

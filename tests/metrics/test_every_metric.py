@@ -24,7 +24,7 @@ from benchmark.metrics import (
 )
 from tests.metrics.cases import A, B, case_of, dressed, element, rich_case
 
-OTHER_TASKS = {"activity_coverage", "retrieval"}
+OTHER_TASKS = {"activity_coverage", "states", "crashes", "code_coverage", "live_coverage", "retrieval"}
 CONFIGS = sorted(path for path in Path(__file__).parents[2].glob("conf/metric/*.yaml") if path.stem not in OTHER_TASKS)
 VARIANTS = [(path, "standard") for path in CONFIGS] + [(p, "paper") for p in CONFIGS if "protocol" in p.read_text()]
 
@@ -55,6 +55,8 @@ def test_results_are_strict_json_however_empty_the_case(metric):
 
 
 def test_a_weighting_equals_scoring_a_copy_with_the_apps_repeated(metric):
+    if metric.name == "app_mean":
+        pytest.skip("the copy has no apps to average over")
     scenes, case = rich_case(3)
     weights = np.array([[2, 0, 1, 3, 0, 1], [0, 1, 1, 0, 4, 0], [1, 1, 1, 1, 1, 1]], dtype=np.int32)
     figures = metric.measure(case).figures(weights)
@@ -87,6 +89,8 @@ def test_rows_per_app_and_genre_equal_scoring_those_scenes_alone(metric):
         value = metric.score(dressed(own, None), 0).values[metric.headline]
         assert row["images"] == len(own)
         # On its own, an app without scenery has no context score.
+        if metric.name == "app_mean":
+            value = np.mean([tables["apps"][app]["F1@0.50"] for app in apps])
         if value is not None or metric.name != "context":
             assert row[metric.headline.rpartition("/")[2]] == same(value)
 

@@ -85,7 +85,7 @@ def test_runs_reach_a_verified_board_with_chance_and_the_ceiling(bench, screens)
 
     bench("publish")
     bench("verify --strict --data ui")
-    board = Path("leaderboards/tables/README.md").read_text()
+    board = next(Path("leaderboards/tables").glob("*retrieval*.md")).read_text()
     assert "| chance | 50.0 [50.0, 50.0] |" in board and "| ceiling | 100.0 [100.0, 100.0] | 100.0 |" in board
     (file,) = Path("leaderboards/entries").glob("*pixels*/neighbours.json.gz")
     neighbours = json.loads(gzip.decompress(file.read_bytes()))

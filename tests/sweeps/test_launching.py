@@ -25,8 +25,8 @@ def outputs(folder):
 
 
 def tables(printed):
-    """The closing tables without the times, which are the last figure but one of a row."""
-    return [line.split()[:-2] for line in printed.partition("interactability on")[2].splitlines()]
+    """The closing tables without the runs' folders."""
+    return [line.split()[:-1] for line in printed.partition("Jobs, ")[2].splitlines()]
 
 
 def assert_same_as_serial(bench, launcher):
@@ -93,15 +93,15 @@ def test_plan_runs_nothing_and_after_a_trial_foresees_the_bill(bench, service):
     def plan(more=""):
         return json.loads(bench(f"plan {command} {more} --json").out)["total"]
 
-    assert plan() == {"samples": 40, "done": 0, "cached": 0, "calls": None, "dollars": None}
+    assert plan() == {"samples": 40, "done": 0, "cached": 0, "shared": 0, "calls": None, "dollars": None}
     assert (service.requests, list(Path().iterdir())) == ([], [])
     bench(f"{command} limit=10")
     foreseen, trial = plan("seed=0,1"), len(service.requests)
     bench(f"-m {command} seed=0,1")
     calls = len(service.requests) - trial
-    assert (foreseen["samples"], foreseen["cached"]) == (80, 50)
+    assert (foreseen["samples"], foreseen["cached"], foreseen["shared"]) == (80, 20, 30)
     assert (foreseen["calls"], foreseen["dollars"]) == pytest.approx((calls, calls * 0.008), rel=0.25)
-    assert plan() == {"samples": 40, "done": 40, "cached": 0, "calls": 0, "dollars": 0}
+    assert plan() == {"samples": 40, "done": 40, "cached": 0, "shared": 0, "calls": 0, "dollars": 0}
 
 
 def test_plan_counts_once_the_calls_that_variants_share(bench, service):

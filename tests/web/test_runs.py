@@ -31,7 +31,7 @@ def test_a_static_sites_pages_crash_and_lines_are_found_and_verify_without_a_bro
     monkeypatch.setattr("benchmark.devices.browser.chromium.PROGRAMS", ())
     bench("publish")
     bench("verify --strict --data shop")
-    assert "| unique crashes |" in Path("leaderboards/tables/README.md").read_text()
+    assert "| unique crashes |" in next(Path("leaderboards/tables").glob("*activity*.md")).read_text()
     for command, code in (("", 2), ("check", 1)):
         assert "apt install chromium" in "".join(
             bench(f"{command} method=monkey dataset=web dataset.root=shop", code=code)

@@ -37,6 +37,8 @@ def aframe(version="1.7.1", player=LASERS, more=""):
     for name, colour in COLOURS.items():
         width, height, depth = SIZES.get(name, (0.5, 0.5, 0.5))
         spin = 'animation="property: rotation; to: 0 360 0; loop: true; dur: 9000; easing: linear"' * (name == "inert")
+        # A gaze that dwells can't be pretended, so there the label of a moving box would stay undecided.
+        spin = spin if player == LASERS else ""
         shapes.append(
             f'<a-box id="{name}" class="{"" if name == "wall" else "target"}" width="{width}" height="{height}" '
             f'depth="{depth}" position="{" ".join(map(str, PLACES[name]))}" {spin} '
