@@ -48,7 +48,7 @@ def test_the_second_releases_bundle_entries_capture_and_decisions_still_open(ben
     assert "2 of 2 runs gave the same scores" in bench("replay bundle").out
     assert "3 verified" in bench("verify boards --strict").out
     assert "tuned" in bench("table boards --dataset sim_apps").out.lower()
-    assert read_page_truth(Path("page_truth.json")).labels["/1"].verdict == "interactable"
+    assert read_page_truth(Path("page_truth.json")).labels["/a-scene[0]/a-entity[0]"].verdict == "interactable"
     log = DecisionLog(Path("decisions.jsonl"))
     assert [(one.reviewer, one.verdict) for one in log.counted().values()] == [("first", "valid")]
 

@@ -11,6 +11,7 @@ from benchmark.files import cache_root, digest, write_atomically
 LATER_FILES = (
     *("dataset/web.yaml", "dataset/web_apps.yaml", "dataset/web_apps_signed_in.yaml", "dataset/webxr.yaml"),
     *("dataset/webxr_live.yaml", "grounder/lmm.yaml", "grounder/regions.yaml", "method/random_widget.yaml"),
+    *("lmm/gemini-3.6-flash.yaml", "lmm/qwen2.5-vl.yaml"),
     *("method/xr_guided.yaml", "method/xr_random.yaml", "metric/app_mean.yaml", "metric/code_coverage.yaml"),
     *(
         "metric/crashes.yaml",

@@ -35,7 +35,7 @@ def dialogue():
     ]
     parts += ["## What prompts share\n", "`[context]` stands for:\n", listing(known.strip())]
     parts += ["Every prompt ends with these words, and then the call's schema:\n", listing(FORM_WORDING)]
-    for number, (step, request) in enumerate(zip(context.trace, service.requests, strict=True), 1):
+    for number, (step, request) in enumerate(zip(context.trace[:-1], service.requests, strict=True), 1):
         prompt, _, schema = prompt_of(request).partition(f"\n\n{FORM_WORDING}\n")
         sizes = ", ".join("{}×{}".format(*image.size) for image in pictures_of(request)) or "none"
         parts += [

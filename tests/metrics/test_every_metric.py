@@ -90,7 +90,8 @@ def test_rows_per_app_and_genre_equal_scoring_those_scenes_alone(metric):
         assert row["images"] == len(own)
         # On its own, an app without scenery has no context score.
         if metric.name == "app_mean":
-            value = np.mean([tables["apps"][app]["F1@0.50"] for app in apps])
+            own_rows = [one for app in apps if (one := tables["apps"][app]["F1@0.50"]) is not None]
+            value = np.mean(own_rows) if own_rows else None
         if value is not None or metric.name != "context":
             assert row[metric.headline.rpartition("/")[2]] == same(value)
 
