@@ -60,6 +60,8 @@ def test_a_released_run_cache_and_entry_still_open(bench, monkeypatch):
     before, (stored,) = result(), runs()
     assert "a mug" in bench("report", stored).out + (stored / "report/samples.js").read_text()
     bench("verify boards --strict")
+    bench("bundle runs plain"), bench("replay plain")
+    assert "force=true" in bench("bundle runs anonymous --anonymous", code=2).err
     command = before["provenance"]["command"].removeprefix("bench ")
     for more in ("", "force=true"):
         assert "no model call" in bench(f"{command} {more}").out

@@ -18,8 +18,7 @@ COMMON_NAMES = {"root", "user", "admin", "runner", "ubuntu", "localhost", "test"
 
 class Anonymiser:
     def __init__(self, folders: Iterable[str], configs: Iterable[Any]) -> None:
-        public = "".join(file.read_text("utf-8") for group in Catalogue().groups.values() for file in group.values())
-        servers = {url.rstrip("/") for config in configs for url in _servers(config) if url.rstrip("/") not in public}
+        servers = private_servers(configs)
         self._texts = dict.fromkeys(servers, HIDDEN_SERVER)
         for folder in {*folders, str(Path.home()), str(Path.cwd())}:
             if len(Path(folder).parts) > 1:
@@ -42,6 +41,12 @@ class Anonymiser:
         if cleaned != text:
             file.write_bytes(cleaned.encode())
         return True
+
+
+def private_servers(configs: Iterable[Any]) -> set[str]:
+    """The model servers in the configs that guibench does not itself name."""
+    public = "".join(file.read_text("utf-8") for group in Catalogue().groups.values() for file in group.values())
+    return {url.rstrip("/") for config in configs for url in _servers(config) if url.rstrip("/") not in public}
 
 
 def _servers(node: Any) -> Iterator[str]:

@@ -27,7 +27,7 @@ from benchmark.redaction import redact_text
 from benchmark.runs import Result, RunFolder
 from benchmark.runs.source import is_library, source_files
 from benchmark.sweeps.building import OBJECT
-from benchmark.sweeps.bundles.anonymity import Anonymiser
+from benchmark.sweeps.bundles.anonymity import Anonymiser, private_servers
 from benchmark.sweeps.catalogue import Catalogue
 
 FORMAT_VERSION = 1
@@ -83,6 +83,17 @@ class _Draft:
         copy = RunFolder(self.path / "runs" / run.path.name)
         shutil.copytree(run.path, copy.path, ignore=shutil.ignore_patterns(*LEFT_OUT))
         self._add_calls(copy, result)
+        samples = copy.samples.path.read_bytes()
+        if (
+            self.anonymous
+            and private_servers([config.get("method")])
+            and b'"call"' in samples
+            and b"hostless_call" not in samples
+        ):
+            raise InputError(
+                f"{run.path} is from a release whose calls can be found only under their server's name. Run its "
+                "command again with force=true, which takes every call from the cache."
+            )
         self._add_code(config, config_dirs, directory)
         for name in result.provenance.get("weights", ()):
             if (weights := cache_root() / "weights" / Path(name).name).is_dir():

@@ -11,6 +11,7 @@ method:
     price:
       input: null
       output: null
+      cached_input: null
     max_dollars: null
     temperature: 0
     max_tokens: 4096
@@ -25,6 +26,7 @@ method:
       max_short_side: null
       max_patches: null
       patch_size: 28
+      multiple_of: 1
     extra_body: {}
     headers: {}
     concurrency: 4
