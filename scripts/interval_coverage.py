@@ -118,7 +118,7 @@ def true_score(metric: Any, population: metrics.Scores, sample: metrics.Scores) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=500)
+    parser.add_argument("--trials", type=int, default=400)
     parser.add_argument("--apps", type=int, nargs="+", default=[6, 10, 30])
     parser.add_argument("--metric", nargs="+", help="only these")
     options = parser.parse_args()

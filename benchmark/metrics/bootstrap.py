@@ -30,9 +30,10 @@ def ratio(part: NDArray, whole: NDArray, otherwise: float = np.nan) -> NDArray[n
 def with_absent_classes(
     means: NDArray[np.float64], weights: NDArray[np.int32], boxes: NDArray, whole: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    """Means over classes in which a class that a resample lacks keeps its score on the whole data.
+    """Means over all classes, also for a resample that lacks some: those move by as much as its own classes do.
 
-    Left out, a rare class would make each resample the mean of other classes than the figure itself is.
+    Left out, a rare class would make a resample the mean of other classes than the figure itself is. Held still, it
+    would make the interval too narrow.
 
     Args:
         means: (…, rows) the mean over the classes that each row of weights holds, or NaN where it holds none.
@@ -40,11 +41,10 @@ def with_absent_classes(
         boxes: (apps, classes) the number of true boxes.
         whole: (…, classes) each class's score on the whole data.
     """
-    exists = boxes.any(axis=0)
-    absent = (weights @ boxes == 0) & exists & (weights.sum(axis=1) == weights.shape[1])[:, None]
-    missing = absent.sum(axis=1)
-    total = np.nan_to_num(means) * (exists.sum() - missing) + np.nan_to_num(whole) @ absent.T
-    return np.where(missing > 0, total / max(exists.sum(), 1), means)
+    classes, present, whole = boxes.any(axis=0).sum(), weights @ boxes > 0, np.nan_to_num(whole)
+    lacks_some = (present.sum(axis=1) < classes) & (weights.sum(axis=1) == weights.shape[1])
+    move = means - ratio(whole @ present.T, present.sum(axis=1))
+    return np.where(lacks_some, np.clip(whole.sum(axis=-1, keepdims=True) / max(classes, 1) + move, 0, 1), means)
 
 
 def draw_apps(case: Case, draws: int) -> tuple[NDArray[np.int32] | None, list[str]]:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from benchmark.metrics.bootstrap import Weights, draw_apps, draw_weights, expanded_percentiles
 from benchmark.metrics.case import Case
 
-SCORING_VERSION = 3
+SCORING_VERSION = 4
 """Raise this when any score changes, so that stored ones are worked out again."""
 
 Row = dict[str, str | int | float | None]
