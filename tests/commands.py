@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -27,4 +28,6 @@ def samples(folder=None):
 def start(command, **options):
     """The command in a process of its own."""
     arguments = [sys.executable, "-m", "benchmark.cli", *shlex.split(command)]
+    # Started in the background, the tests would hand on a Ctrl-C that is ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     return subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)

@@ -1,5 +1,6 @@
 """A table for a paper: the rows and columns that its author chooses, with the best in bold and marks for tests."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -36,6 +37,8 @@ class _Column:
 
 
 def paper_table(chosen: Sequence[Chosen], layout: Layout, name: str) -> Table:
+    # F1@0.5 is F1@0.50.
+    layout = replace(layout, columns=[re.sub(r"@(0\.\d)(?==|$)", r"@\g<1>0", text) for text in layout.columns])
     columns = [column for one in chosen for column in _columns(one, layout.columns, len(chosen) == 1)]
     _require_columns(chosen, layout.columns, columns)
     if layout.ablation:

@@ -175,7 +175,9 @@ def make_boards(runs: Iterable[Scored], tasks: Mapping[str, Task] = OWN_TASKS) -
 
 
 def _seniority(run: Scored) -> tuple[Any, ...]:
-    return bool(run.unranked), -run.result.samples, str(run.result.provenance.get("date")), run.result.id
+    result = run.result
+    is_unnamed = result.dataset in ("ige", "coco", "yolo", "web")
+    return bool(run.unranked), -result.samples, is_unnamed, str(result.provenance.get("date")), result.id
 
 
 def _cutoff_rule(result: Result) -> Any:

@@ -78,12 +78,15 @@ class Ranking:
 
     def mean_ap(self, weights: Weights) -> NDArray[np.float64]:
         """(thresholds, rows) the mean of `curves`."""
-        if weights is not None and len(weights) >= 64:
+        if weights is None:
+            return self.curves(None).mean(axis=2)
+        if len(weights) >= 64:
             ap = resampled_ap(self, weights)
-            if not self._lacks_a_class(weights):
-                return ap
-            return with_absent_classes(ap, weights, self._boxes(), self.category_ap())
-        return self.curves(weights).mean(axis=2)
+        else:
+            ap = _curves(self, weights, np.zeros(self.categories, dtype=np.int64), 1).mean(axis=2)
+        return (
+            with_absent_classes(ap, weights, self._boxes(), self.category_ap()) if self._lacks_a_class(weights) else ap
+        )
 
     def category_ap(self) -> NDArray[np.float64]:
         """(thresholds, categories) average precision; NaN for a category without truth."""

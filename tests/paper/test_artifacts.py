@@ -52,13 +52,13 @@ def test_a_table_has_the_chosen_rows_side_by_side_with_the_best_in_bold_and_test
     bench(f"-m {ORACLE} metric=interactability split=app,all", f"name='{NAME}'".replace("\\", "\\\\"))
     bench("-m method=random_boxes metric=interactability split=app,all")
     name = next(result(run)["method"] for run in runs() if result(run)["method"] != "random_boxes")
-    table = ("table runs --columns F1@0.75=F1,AP@0.50 --split all,app --rows", f"random_boxes=Chance,{name}")
+    table = ("table runs --columns F1@0.75=F1,AP@0.5 --split all,app --rows", f"random_boxes=Chance,{name}")
     lines = bench(*table).out.splitlines()
     assert lines[2].startswith("| Method | xr_mini (synthetic), all split: F1 |") and lines[2].count("|") == 6
     assert lines[4].startswith("| Chance | 0.") and lines[4].count("†") == 2 and lines[5].count("**100.0**") == 4
     bench(*table, "--out", "t.csv"), bench(*table, "--out", "t.tex")
     assert list(csv.reader(Path("t.csv").read_text("utf-8-sig").splitlines()))[2][1] == "1.0"
-    assert "Did you mean F1@0.50" in bench("table runs --columns F1@0.5", code=2).err
+    assert "Did you mean F1@0.75" in bench("table runs --columns F1@.75", code=2).err
     assert ".tex" in bench("table runs --out t.doc", code=2).err
     assert compiles("t")
     for kind in ("pr", "f1", "cost", "cd", "boxes"):
