@@ -55,7 +55,7 @@ def draw_episodes(rng: Generator, apps: int) -> list[Episode]:
         package, declared = f"app{number:05}", int(rng.integers(8, 60))
         states = [(str(at), f"{package}/{at}") for at in range(1 + rng.binomial(declared - 1, rng.beta(2, 3)))]
         episode = Episode(package, declared, [], 60, None, states=states)
-        episode.steps = [Step("tap", "ok", at, 0) for at in range(len(states))]
+        episode.steps = [Step("tap", "changed", at, 0) for at in range(len(states))]
         episode.crashes = [Crash(0, str(at), "") for at in range(rng.poisson(rng.gamma(2, 0.5)))]
         episode.coverages = {"server": Coverage(int(1000 * rng.beta(2, 6)), 1000)}
         episodes.append(episode)
