@@ -3,6 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 EXTRAS ?= dev
 BIN = $(VENV)/bin
+BROWSER_TESTS = tests/web tests/webxr tests/boards/test_site.py tests/mining/test_review.py
 
 .PHONY: demo test test-apps lint
 
@@ -10,11 +11,11 @@ demo: $(VENV)/.installed
 	$(BIN)/bench +method=orienter +split=genre limit=5
 
 test: $(VENV)/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/web --ignore tests/webxr
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(addprefix --ignore ,$(BROWSER_TESTS))
 
-# These drive live web and WebXR apps, and need Chromium and npm.
+# These drive live web and WebXR apps, the site and the review page. They need Chromium and npm.
 test-apps: $(VENV)/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile tests/web tests/webxr
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(BROWSER_TESTS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
