@@ -1,12 +1,15 @@
 """The YAML file that describes a web app. docs/web.md explains each key."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from benchmark.data.text import read_yaml
 from benchmark.errors import InputError, suggest
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class _Keys(BaseModel):
@@ -53,16 +56,21 @@ def read_web_app_file(path: Path) -> WebAppFile:
     return checked(read_yaml(path), path)
 
 
-def checked(content: Any, where: object) -> WebAppFile:
+def validated(model: type[Model], content: Any, where: object, keys: Iterable[str], manual: str) -> Model:
+    """An app's file as `model`. An error names the first fault, and the nearest of `keys` or else the `manual`."""
     try:
-        described = WebAppFile.model_validate(content)
+        return model.model_validate(content)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"])) or "the top level"
         if fault["type"] == "extra_forbidden":
-            known = [*WebAppFile.model_fields, *Account.model_fields, *Package.model_fields]
-            raise InputError(f"{where}: there is no key {place}. {suggest(str(fault['loc'][-1]), known)}") from None
-        raise InputError(f"{where}, {place}: {fault['msg']}. See docs/web.md.") from None
+            raise InputError(f"{where}: there is no key {place}. {suggest(str(fault['loc'][-1]), keys)}") from None
+        raise InputError(f"{where}, {place}: {fault['msg']}. See {manual}.") from None
+
+
+def checked(content: Any, where: object) -> WebAppFile:
+    known = [*WebAppFile.model_fields, *Account.model_fields, *Package.model_fields]
+    described = validated(WebAppFile, content, where, known, "docs/web.md")
     ways = [key for key in ("url", "folder", "wsgi", "command") if getattr(described, key)]
     if len(ways) != 1:
         raise InputError(f"{where} must have exactly one of url, folder, wsgi and command. See docs/web.md.")

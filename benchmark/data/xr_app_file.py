@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from benchmark.errors import InputError, suggest
+from benchmark.data.web_app_file import validated
+from benchmark.errors import InputError
 
 Input = Literal["right_ray", "left_ray", "mouse", "gaze", "right_grab", "left_grab"]
 INPUTS: tuple[Input, ...] = get_args(Input)
@@ -55,15 +56,7 @@ class XrAppFile(PageFile):
 
 
 def checked_xr_app(content: Any, where: Path | str) -> XrAppFile:
-    try:
-        described = XrAppFile.model_validate(content)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"])) or "the top level"
-        if fault["type"] == "extra_forbidden":
-            remedy = suggest(str(fault["loc"][-1]), XrAppFile.model_fields)
-            raise InputError(f"{where}: there is no key {place}. {remedy}") from None
-        raise InputError(f"{where}, {place}: {fault['msg']}. See docs/webxr.md.") from None
+    described = validated(XrAppFile, content, where, XrAppFile.model_fields, "docs/webxr.md")
     if sum(map(bool, (described.package, described.folder, described.url))) > 1:
         raise InputError(f"{where} may have only one of package, folder and url. See docs/webxr.md.")
     return described
