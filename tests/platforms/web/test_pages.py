@@ -40,6 +40,11 @@ CONTROLS = {
     "dialogs": """<button onclick="alert(1); confirm(2) && prompt(3) && say('used')">Use</button>""",
     "transition": """<button style="transition: opacity 1.5s" onclick="style.opacity = 0.5"
         ontransitionend="say('used')">Use</button>""",
+    "canvas loop that changes the page": """<canvas id="art"></canvas><button onclick="draw(20)">Use</button><script>
+        draw = (left) => { art.getContext("2d").clearRect(0, 0, 9, 9); say(left || "used");
+        if (left) requestAnimationFrame(() => draw(left - 1)) }</script>""",
+    "cancelled frame": """<button onclick="say('used'); cancelAnimationFrame(requestAnimationFrame(() => say('no')))"
+        >Use</button>""",
     "animation": """<style>@keyframes fade {to {opacity: 0}}</style>
         <button onclick="style.animation = 'fade 1s'" onanimationend="say('used')">Use</button>""",
     "clipboard": """<button onclick="navigator.clipboard.writeText('x').then(() => say('used'))">Use</button>""",
@@ -60,7 +65,10 @@ PAGES = {
         <a href="big.zip" target="_blank">Archive</a> <a href="big.zip" download>Download</a>
         <a href="missing.html">Missing</a> <script>onbeforeunload = (event) => event.preventDefault()</script>""",
     "popup.html": """<button onclick="opener.say('picked'); window.close()">Pick</button>""",
+    "address.html": """<script>say(`Share ${location.href}`)</script>""",
     "frames.html": """<a href="popup.html" target="pane">Fill</a><iframe name="pane"></iframe>""",
+    "chart.html": """<canvas id="art"></canvas><script>draw = (left) => { art.getContext("2d").clearRect(0, 0, 9, 9);
+        left ? requestAnimationFrame(() => draw(left - 1)) : say("drawn") }; draw(6)</script>""",
     "restless.html": """<a href="popup.html">On</a><script>setInterval(() => fetch(`?${Date.now()}`), 15)</script>""",
 }
 
@@ -104,6 +112,10 @@ def test_a_link_tells_its_target(on):
 
 def test_a_state_tells_its_url(on):
     assert on("widgets.html?page=2").observe().url == "/widgets.html?page=2"
+
+
+def test_a_pages_text_leaves_out_the_port_that_changes_with_each_episode(on):
+    assert labels(on("address.html")) == ["Share /address.html"]
 
 
 def test_inline_text_keeps_its_order(on):
@@ -181,6 +193,11 @@ def test_a_drag_drops_what_is_draggable(on):
 def test_waiting_reads_the_page_again(on):
     device = on("late.html")
     assert ["late"] in [do(device, "", "wait") for _ in range(3)]
+
+
+def test_a_loop_that_only_redraws_a_canvas_runs_to_its_end(on):
+    device = on("chart.html")
+    assert any("drawn" in do(device, "", "wait") for _ in range(10))
 
 
 def test_each_load_draws_other_random_numbers(on):

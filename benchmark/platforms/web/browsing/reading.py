@@ -122,6 +122,10 @@ class PageReader:
             and not self._scope.allows(target)
         ):
             fields["enabled"] = False
+        if not self._app.file.url:
+            # The server has another port in each episode, which a page may show.
+            for name in fields.keys() & {"text", "description"}:
+                fields[name] = fields[name].replace(self._scope.origin, "")
         fields |= {
             "bounds": tuple(row["bounds"]),
             "href": row.get("href", "").removeprefix(self._scope.origin)[:2000],

@@ -114,7 +114,7 @@ def _locator(move: Move) -> str:
             else "get_by_placeholder"
         )
         found = [f"{scope}.{finder}(named({labels}))"] * bool(labels) + [by_name] * bool(move.name)
-    elif labels:
+    elif labels and not (move.href and move.label == move.href):
         found = [f"{scope}.get_by_role({move.role!r}, name=named({labels}))"]
     else:
         by_href = f"a[href$={json.dumps(move.href.rstrip('/').rpartition('/')[2] + '/' * move.href.endswith('/'))}]"

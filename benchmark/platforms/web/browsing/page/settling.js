@@ -1,5 +1,6 @@
 // Waits for a page to come to rest: for its short timers, its animations and its changes.
 const QUIET_MS = 20, LONGEST_WAIT_MS = 1200, SHORT_TIMER_MS = 500, SHORT_ANIMATION_MS = 2000, LONGEST_TIMER_CHAIN = 3;
+const CANVAS_FRAME_MS = 200, ANY_CHANGE = { subtree: true, childList: true, attributes: true, characterData: true };
 const plainSetTimeout = setTimeout.bind(window), plainClearTimeout = clearTimeout.bind(window);
 const now = performance.now.bind(performance);
 
@@ -49,13 +50,45 @@ const pause = (milliseconds) => new Promise((resolve) => plainSetTimeout(resolve
 const plainAnimationFrame = requestAnimationFrame.bind(window);
 const nextFrame = () => Promise.race([new Promise((resolve) => plainAnimationFrame(resolve)), pause(200)]);
 
+// A loop that only redraws a canvas, as a chart's animation does, changes no widget. Drawing is costly, so it is slowed.
+let frame = null;
+const frameWatcher = new MutationObserver(() => {
+  page.changedAt = now();
+  frameWatcher.disconnect();
+});
+const wantedFrames = new Set(), clearRect = CanvasRenderingContext2D.prototype.clearRect;
+CanvasRenderingContext2D.prototype.clearRect = function (...box) {
+  if (frame) frame.redraws = true;
+  return clearRect.apply(this, box);
+};
+window.requestAnimationFrame = (callback) => {
+  const previous = frame;
+  const run = (time) => {
+    if (!wantedFrames.delete(id)) return;
+    frame = { startedAt: now() };
+    frameWatcher.observe(document, ANY_CHANGE);
+    try {
+      callback.call(window, time);
+    } finally {
+      frame = null;
+    }
+  };
+  const id = plainAnimationFrame((time) => {
+    if (previous?.redraws && !(page.changedAt >= previous.startedAt)) plainSetTimeout(() => plainAnimationFrame(run), CANVAS_FRAME_MS);
+    else run(time);
+  });
+  wantedFrames.add(id);
+  return id;
+};
+window.cancelAnimationFrame = (id) => void wantedFrames.delete(id);
+
 // A page that never rests is left after LONGEST_WAIT_MS.
 page.settle = async () => {
   const start = (page.changedAt = now());
   const watcher = new MutationObserver(() => (page.changedAt = now()));
   for (let isBusy = true; isBusy && now() - start < LONGEST_WAIT_MS; ) {
     const views = frames(window), since = now();
-    for (const view of views) watcher.observe(view.document, { subtree: true, childList: true, attributes: true, characterData: true });
+    for (const view of views) watcher.observe(view.document, ANY_CHANGE);
     const animated = views.map((view) => view.__guibench?.finishAnimations()).some(Boolean);
     // What a page has left for its next frame runs first, however slow the machine is.
     await Promise.all([pause(QUIET_MS), nextFrame()]);
