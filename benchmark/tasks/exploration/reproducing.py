@@ -96,7 +96,7 @@ def shortened(app: WebApp, crash: Crash, moves: Sequence[Move]) -> dict[str, Any
 def _reproduce(
     app: WebApp, platform: WebPlatform, episode: Episode, crash: Crash, seed: int, out: Path
 ) -> Reproduction:
-    if not (moves := shortest_steps(app, platform, episode, crash, seed)):
+    if not (moves := shortest_steps(app, platform, episode.moves, crash, seed)):
         return Reproduction(app.package, crash.signature)
     if any(move.kind == "gremlin" for move in moves):
         return Reproduction(app.package, crash.signature, moves)

@@ -1,5 +1,6 @@
 """The pinned apps' known faults, and runs on some of those apps."""
 
+import io
 import json
 from pathlib import Path
 
@@ -8,7 +9,10 @@ import pytest
 from benchmark.data import load_known_faults, load_web_apps
 from benchmark.devices import WebPlatform
 from benchmark.platforms.web.reproducing.crashes import sets_off
+from scripts.sweep_apps import Sweep
 from tests.commands import result, runs
+from tests.platforms.web import planted
+from tests.platforms.web.sites import opened, write
 
 ENTRY = next(Path(__file__).parents[3].glob("leaderboards/entries/web_apps-all-curious-seed0-*"))
 
@@ -19,10 +23,21 @@ def test_a_known_fault_has_few_steps(fault):
 
 
 @pytest.mark.browser
-def test_roundups_known_faults_replay():
+@pytest.mark.parametrize(
+    "fault", [one for one in load_known_faults() if one.app == "roundup"], ids=lambda one: one.signature
+)
+def test_a_known_fault_of_roundup_replays(fault):
     (app,) = load_web_apps(only=["roundup"]).apps
-    faults = [fault for fault in load_known_faults() if fault.app == "roundup"]
-    assert [sets_off(app, WebPlatform(), fault.steps, fault.signature) for fault in faults] == [True, True]
+    assert sets_off(app, WebPlatform(), fault.steps, fault.signature)
+
+
+@pytest.mark.browser
+def test_the_sweep_finds_the_planted_faults_that_need_no_deleting(tmp_path):
+    out = io.StringIO()
+    with opened(write(tmp_path, planted.FILES) / "app.yaml") as device:
+        Sweep(device, out).run(seconds=120)
+    found = {json.loads(line)["signature"] for line in out.getvalue().splitlines()}
+    assert found == {signature for name, signature in planted.FAULTS.items() if name != "deleted"}
 
 
 @pytest.mark.browser

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from benchmark.interaction import Crash, Episode, Move
+from benchmark.interaction import Crash, Move
 from benchmark.platforms.device import FailedCapture
 from benchmark.platforms.web.apps import WebApp
 from benchmark.platforms.web.platform import WebPlatform
@@ -14,9 +14,11 @@ MAX_MISSES = 8
 """A replay is given up after so many steps in a row whose widget is not there."""
 
 
-def shortest_steps(app: WebApp, platform: WebPlatform, episode: Episode, crash: Crash, seed: int) -> list[Move] | None:
-    """The shortest steps that were found to set off the crash, from a fresh app. None if its own steps don't."""
-    moves = with_choices_joined([move for move in episode.moves if move.step <= crash.step])
+def shortest_steps(
+    app: WebApp, platform: WebPlatform, moves: Sequence[Move], crash: Crash, seed: int
+) -> list[Move] | None:
+    """The fewest of an episode's moves that were found to set off the crash on a fresh app. None if they don't."""
+    moves = with_choices_joined([move for move in moves if move.step <= crash.step])
     start = [*_signing_in(app), Move("open", app.file.start)]
     return shorten([*start, *moves], lambda steps: sets_off(app, platform, steps, crash.signature, seed))
 
