@@ -200,6 +200,13 @@ def test_a_loop_that_only_redraws_a_canvas_runs_to_its_end(on):
     assert any("drawn" in do(device, "", "wait") for _ in range(10))
 
 
+def test_an_id_that_holds_the_time_is_numbered_in_order(tmp_path):
+    html = "<button>A</button><button>B</button><button id='isbn-9780141036144'>C</button>"
+    script = "<script>[0, 1].map((at) => (document.body.children[at].id = `field_7${Date.now() + at}`))</script>"
+    with opened(write(tmp_path, {"index.html": html + script})) as device:
+        assert [widget(device, label).resource_id for label in "ABC"] == ["field_1", "field_2", "isbn-9780141036144"]
+
+
 def test_each_load_draws_other_random_numbers(on):
     assert len({labels(on("random.html"))[0] for _ in range(3)}) == 3
 

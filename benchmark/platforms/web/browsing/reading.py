@@ -1,6 +1,7 @@
 """Turning what the page scripts report into a `State`."""
 
 import json
+import re
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from urllib.parse import urldefrag
@@ -21,6 +22,8 @@ CLASSES = {
 OPTION_HEIGHT = 32
 OPTIONS_SHOWN = SIZE[1] // OPTION_HEIGHT
 _CHECKABLE = ("checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio")
+_TIMESTAMP = re.compile(r"\d*1[789]\d{11}(?!\d)")
+"""A number that ends with the time in milliseconds, as in the ids that TinyMCE makes up."""
 Row = dict[str, Any]
 
 
@@ -50,6 +53,7 @@ class PageReader:
     def __init__(self, app: WebApp, tabs: Tabs, routes: Routes) -> None:
         self._app, self._tabs, self._routes, self._scope = app, tabs, routes, tabs.browser.scope
         self._hover_selectors: dict[str, list[str]] = {}
+        self._serials: dict[str, str] = {}
 
     def read(self) -> Page | None:
         """None if the page was replaced meanwhile."""
@@ -127,6 +131,7 @@ class PageReader:
             for name in fields.keys() & {"text", "description"}:
                 fields[name] = fields[name].replace(self._scope.origin, "")
         fields |= {
+            "resource_id": _TIMESTAMP.sub(self._serial, row.get("resource_id", "")),
             "bounds": tuple(row["bounds"]),
             "href": row.get("href", "").removeprefix(self._scope.origin)[:2000],
             "constraints": tuple(map(tuple, row.get("constraints", ()))),
@@ -136,6 +141,10 @@ class PageReader:
             "password": row.get("input_type") == "password",
         }
         return Widget(index, f"web.{CLASSES.get(row['role'], 'Layout')}", children=tuple(children), **fields)
+
+    def _serial(self, timestamp: re.Match[str]) -> str:
+        """A number for the timestamp that is the same in every run of the episode."""
+        return self._serials.setdefault(timestamp[0], str(len(self._serials) + 1))
 
 
 def option_list(state: State, select: Widget, first: int) -> State:
