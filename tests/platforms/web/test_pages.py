@@ -66,6 +66,8 @@ PAGES = {
         <a href="missing.html">Missing</a> <script>onbeforeunload = (event) => event.preventDefault()</script>""",
     "popup.html": """<button onclick="opener.say('picked'); window.close()">Pick</button>""",
     "address.html": """<script>say(`Share ${location.href}`)</script>""",
+    "tooltip.html": """<a id="it" href="tooltip.html?again">Again</a>
+        <script>setTimeout(() => (it.onmouseenter = () => say(`Over ${location.search}`)), 200)</script>""",
     "frames.html": """<a href="popup.html" target="pane">Fill</a><iframe name="pane"></iframe>""",
     "chart.html": """<canvas id="art"></canvas><script>draw = (left) => { art.getContext("2d").clearRect(0, 0, 9, 9);
         left ? requestAnimationFrame(() => draw(left - 1)) : say("drawn") }; draw(6)</script>""",
@@ -205,6 +207,10 @@ def test_an_id_that_holds_the_time_is_numbered_in_order(tmp_path):
     script = "<script>[0, 1].map((at) => (document.body.children[at].id = `field_7${Date.now() + at}`))</script>"
     with opened(write(tmp_path, {"index.html": html + script})) as device:
         assert [widget(device, label).resource_id for label in "ABC"] == ["field_1", "field_2", "isbn-9780141036144"]
+
+
+def test_a_page_that_loads_under_the_mouse_hears_of_it_once_it_is_ready(on):
+    assert "Over ?again" in do(on("tooltip.html"), "Again")
 
 
 def test_each_load_draws_other_random_numbers(on):

@@ -82,6 +82,16 @@ window.requestAnimationFrame = (callback) => {
 };
 window.cancelAnimationFrame = (id) => void wantedFrames.delete(id);
 
+// A page that loads under the mouse may hear of it before its listeners are set, as for a tooltip. So it is told again, once.
+let hasRested = false;
+function repeatHover() {
+  const hovered = hasRested ? [] : [...document.querySelectorAll(":hover")];
+  hasRested = true;
+  hovered.at(-1)?.dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
+  for (const element of hovered) element.dispatchEvent(new MouseEvent("mouseenter"));
+  return hovered.length > 0;
+}
+
 // A page that never rests is left after LONGEST_WAIT_MS.
 page.settle = async () => {
   const start = (page.changedAt = now());
@@ -89,11 +99,12 @@ page.settle = async () => {
   for (let isBusy = true; isBusy && now() - start < LONGEST_WAIT_MS; ) {
     const views = frames(window), since = now();
     for (const view of views) watcher.observe(view.document, ANY_CHANGE);
-    const animated = views.map((view) => view.__guibench?.finishAnimations()).some(Boolean);
-    // What a page has left for its next frame runs first, however slow the machine is.
-    await Promise.all([pause(QUIET_MS), nextFrame()]);
-    isBusy = animated || page.changedAt > since ||
-      views.some((view) => view.document?.readyState !== "complete" || view.__guibench?.timers.size);
+    const finishAnimations = () => views.map((view) => view.__guibench?.finishAnimations()).some(Boolean);
+    const animated = finishAnimations();
+    // One frame lays the page out, and the next tells it what is now under the mouse, however slow the machine is.
+    await Promise.all([pause(QUIET_MS), nextFrame().then(nextFrame)]);
+    isBusy = finishAnimations() || animated || page.changedAt > since ||
+      views.some((view) => view.document?.readyState !== "complete" || view.__guibench?.timers.size) || repeatHover();
   }
   watcher.disconnect();
   return true;
