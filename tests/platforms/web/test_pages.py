@@ -43,6 +43,9 @@ CONTROLS = {
     "canvas loop that changes the page": """<canvas id="art"></canvas><button onclick="draw(20)">Use</button><script>
         draw = (left) => { art.getContext("2d").clearRect(0, 0, 9, 9); say(left || "used");
         if (left) requestAnimationFrame(() => draw(left - 1)) }</script>""",
+    "quiet jQuery animation": """<button onclick="jQuery.timers.push(1); run(15)">Use</button>
+        <script>jQuery = {timers: []};
+        run = (n) => n ? requestAnimationFrame(() => run(n - 1)) : jQuery.timers.pop() && say("used")</script>""",
     "cancelled frame": """<button onclick="say('used'); cancelAnimationFrame(requestAnimationFrame(() => say('no')))"
         >Use</button>""",
     "animation": """<style>@keyframes fade {to {opacity: 0}}</style>

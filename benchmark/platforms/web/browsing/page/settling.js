@@ -92,6 +92,9 @@ function repeatHover() {
   return hovered.length > 0;
 }
 
+// An animation of jQuery's may only scroll, which changes no element.
+const isWorking = (view) => view.document?.readyState !== "complete" || view.__guibench?.timers.size || view.jQuery?.timers?.length;
+
 // A page that never rests is left after LONGEST_WAIT_MS.
 page.settle = async () => {
   const start = (page.changedAt = now());
@@ -103,8 +106,7 @@ page.settle = async () => {
     const animated = finishAnimations();
     // One frame lays the page out, and the next tells it what is now under the mouse, however slow the machine is.
     await Promise.all([pause(QUIET_MS), nextFrame().then(nextFrame)]);
-    isBusy = finishAnimations() || animated || page.changedAt > since ||
-      views.some((view) => view.document?.readyState !== "complete" || view.__guibench?.timers.size) || repeatHover();
+    isBusy = finishAnimations() || animated || page.changedAt > since || views.some(isWorking) || repeatHover();
   }
   watcher.disconnect();
   return true;
