@@ -23,12 +23,10 @@ def test_a_known_fault_has_few_steps(fault):
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize(
-    "fault", [one for one in load_known_faults() if one.app == "roundup"], ids=lambda one: one.signature
-)
-def test_a_known_fault_of_roundup_replays(fault):
+def test_roundups_known_faults_replay():
     (app,) = load_web_apps(only=["roundup"]).apps
-    assert sets_off(app, WebPlatform(), fault.steps, fault.signature)
+    faults = [fault for fault in load_known_faults() if fault.app == "roundup"]
+    assert [sets_off(app, WebPlatform(), fault.steps, fault.signature) for fault in faults] == [True] * 4
 
 
 @pytest.mark.browser
