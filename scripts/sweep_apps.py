@@ -46,7 +46,8 @@ class Sweep:
         self.device, self.out = device, out
         self.counts = Counter[str]()
         self._queue: list[tuple[float, int, Steps, bool]] = []
-        self._seen, self._crashes = Counter[Hashable](), Counter[str]()
+        self._seen: set[Hashable] = set()
+        self._shapes, self._routes, self._crashes = Counter[str](), Counter[str](), Counter[str]()
         self._order, self._filler, self._rng = count(), FormFiller(), np.random.default_rng(0)
 
     def run(self, seconds: float) -> None:
@@ -78,11 +79,16 @@ class Sweep:
         earlier = steps[:-1] if steps[-1].kind == "open" else steps
         for link in self.device.links():
             path = link.removeprefix(self.device.server.origin)
-            if self.device.browser.scope.allows(link) and self._is_new(path) and self._seen[shape := _shape(path)] < 2:
+            if (
+                self.device.browser.scope.allows(link)
+                and self._is_new(path)
+                and self._shapes[shape := _shape(path)] < 2
+            ):
                 # Each further link of one route waits longer, so that a wiki's many pages leave time for the forms.
                 route = self.device.routes.of(link)
-                self._add(4 * self._seen[shape] + 0.4 * self._seen["route", route], (*earlier, Move("open", path)))
-                self._seen.update([shape, ("route", route)])
+                self._add(4 * self._shapes[shape] + 0.4 * self._routes[route], (*earlier, Move("open", path)))
+                self._shapes[shape] += 1
+                self._routes[route] += 1
         forms = forms_on(state)
         new = [form for form in forms if self._is_new((state.activity, form.names, form.button and form.button.label))]
         for form in new:
@@ -115,8 +121,9 @@ class Sweep:
                 self._note_crashes((*steps, *_moves([*actions, send], state)))
 
     def _is_new(self, key: Hashable) -> bool:
-        self._seen["once", key] += 1
-        return self._seen["once", key] == 1
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
 
     def _note_crashes(self, steps: Steps) -> None:
         for signature, message in self.device.crashes():
